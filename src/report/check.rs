@@ -1,51 +1,60 @@
 //! A check is a goal that we set for a game, with the words to ask about it and to report on it.
-//! Asking it of one kind of player gives an answer, which is a figure judged against that goal.
+//! Its limit is called the bar. Asking a check of one kind of player (casual, strong or the user's
+//! own) gives an answer, which is a measured figure judged against the bar.
 
 use super::lab::Lab;
-use super::played::{Needs, Played, Role};
+use super::played::{PlayedTable, RequiredEndings, Role};
 use super::quantity::NamedQuantity;
-use super::words::{capitalised, unjudged};
+use super::words::{cannot_judge_heading, capitalised};
 use crate::document::Cell;
 use crate::error::Result;
 use crate::present::CommandLine;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Estimate, Unit, Verdict};
 
-/// No report has more answers than this. Bonferroni's correction uses the number, so that luck
-/// produces a fault in at most one report in twenty.
-const MOST_ANSWERS: usize = 40;
-/// An interval whose margin is over this share of the bar says too little, in our judgement.
-const WIDEST_MARGIN: f64 = 0.4;
-/// No figure counts as more than this many times its bar, so that a size is always finite.
-const LARGEST_SIZE: f64 = 1000.0;
+/// An upper bound on how many figures one report judges against their checks. Bonferroni's
+/// correction uses this number, so that luck produces a fault in at most one report in twenty.
+const MAX_ANSWERS_PER_REPORT: usize = 40;
+/// An unclear answer is reported as "too few games" if its confidence interval's half-width exceeds
+/// this fraction of the check's limit. We chose the value by judgement.
+const MAX_MARGIN_TO_LIMIT_RATIO: f64 = 0.4;
+/// The ratio of a figure to its check's limit is capped at this value, so that it stays finite when
+/// the divisor is 0.
+const MAX_RATIO_TO_LIMIT: f64 = 1000.0;
 
 pub(crate) struct Check {
     /// The check's name in JSON, such as `seats`.
     pub topic: &'static str,
     /// The question, worded so that "yes" means a fault.
     pub question: &'static str,
-    /// The clause that starts a finding, such as `The seats are not equal`.
+    /// The clause that opens the page's report of this fault, such as `The seats are not equal`.
     pub fault: &'static str,
-    pub area: Area,
+    pub area: BalanceArea,
     pub quantity: NamedQuantity,
-    /// Makes the goal from the quantity's metric and the bar: `Goal::at_most` or `Goal::at_least`.
+    /// Makes the check's goal from a metric's name and a limit. It is `Goal::at_most` or
+    /// `Goal::at_least`.
     pub goal: fn(&str, f64) -> Goal,
-    /// Gives the bar for these players, or `None` if the question does not arise for them.
-    pub bar: fn(&Played) -> Option<f64>,
-    /// States the figures in a clause that can follow "among casual players,".
-    pub words: fn(&Played) -> String,
-    pub needs: Needs,
-    /// Gives the table that the figure is read from. That is the players' own table, unless the
-    /// check needs further games. It returns `None` if the rules do not allow those games.
-    pub experiment: fn(&Lab, &Played) -> Result<Option<Played>>,
-    /// Gives the command that reproduces the figure, from its table and the user's scenario.
-    pub command: fn(&Played, &Scenario) -> CommandLine,
+    /// Gives the limit past which the figure is a fault at the given table, or `None` if the check
+    /// does not apply to that table.
+    pub bar: fn(&PlayedTable) -> Option<f64>,
+    /// Describes the given table's result for this check, in a clause that can follow "among casual
+    /// players,".
+    pub words: fn(&PlayedTable) -> String,
+    pub needs: RequiredEndings,
+    /// Gives the results that the check's figure is read from. Most checks return the given table
+    /// itself, and some play further games. It returns `None` if the rules do not allow those
+    /// games.
+    pub experiment: fn(&Lab, &PlayedTable) -> Result<Option<PlayedTable>>,
+    /// Gives the command line that reproduces the check's figure, from the table that it was
+    /// measured at and the user's scenario.
+    pub command: fn(&PlayedTable, &Scenario) -> CommandLine,
     pub excuse: Option<Excuse>,
 }
 
-/// Each area is one line of the verdict at the top of the page.
+/// The aspect of balance that a check belongs to. Each aspect gets one graded line in the summary
+/// at the top of the page.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Area {
+pub(crate) enum BalanceArea {
     Seats,
     SetUp,
     Length,
@@ -53,12 +62,14 @@ pub(crate) enum Area {
     Skill,
 }
 
-/// Another way to play that the rules allow. If players who play that way meet the goal, a missed
-/// goal is the players' own choice and not a fault of the rules.
+/// An alternative style of play that can excuse a missed check. If players who adopt the style meet
+/// the check's goal, the miss is put down to the players' choice and not to the rules.
 pub(crate) struct Excuse {
-    /// Names those players, such as `players who wait for the best odds`.
+    /// The page's name for players of the alternative style, such as `players who wait for the best
+    /// odds`.
     pub players: &'static str,
-    /// Changes a table so that everyone plays that way. It returns `None` if that is impossible.
+    /// Changes a table so that everyone plays in the alternative style. It returns `None` if that
+    /// is impossible.
     pub table: fn(&Scenario) -> Option<Scenario>,
 }
 
@@ -66,64 +77,71 @@ pub(crate) struct Excuse {
 pub(crate) struct Answer {
     pub check: &'static Check,
     /// The table that the figure was measured at.
-    pub source: Played,
+    pub source: PlayedTable,
     pub goal: Goal,
     pub figure: Estimate,
-    /// A missed goal is a fault. A goal that the check's excuse meets counts as met.
+    /// Whether the check's goal is met. `Missed` means a fault. The goal also counts as met if
+    /// players of the check's alternative style (its `Excuse`) meet it.
     pub verdict: Verdict,
-    /// Why these games support no conclusion, if they do not. The verdict is then unclear.
+    /// The reason why no conclusion can be drawn, if there is one, such as that many games hit the
+    /// round limit. The verdict is then unclear.
     pub obstacle: Option<String>,
-    /// The verdict is unclear because the interval is wide, and not because it is close to the bar.
+    /// True if the verdict is unclear because the confidence interval is wide, and not because the
+    /// figure is close to the check's limit.
     pub needs_more_games: bool,
-    /// The answer for the players of the check's excuse. They are asked only if the figure is past
-    /// the bar.
+    /// The same check's answer for players of its alternative style (its `Excuse`). They are played
+    /// only if this answer's figure is past the check's limit.
     pub otherwise: Option<Box<Answer>>,
 }
 
 impl Check {
-    /// Measures and judges the figure for these players, and tries the check's excuse if the figure
-    /// is past the bar. Returns `None` if the question does not arise for them.
-    pub(super) fn ask(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
+    /// Measures this check's figure for `players` and judges it. If the figure is past the limit,
+    /// it also tries the check's alternative style of play (its `Excuse`). Returns `None` if the
+    /// check does not apply to `players`.
+    pub(super) fn ask(&'static self, lab: &Lab, players: &PlayedTable) -> Result<Option<Answer>> {
         let Some(mut answer) = self.measure(lab, players)? else {
             return Ok(None);
         };
         if answer.is_judged()
             && !answer.is_met()
-            && answer.size() >= 1.0
+            && answer.ratio_to_limit() >= 1.0
             && let Some(excuse) = &self.excuse
             && let Some(table) = (excuse.table)(&players.table)
-            && let Some(otherwise) =
-                self.measure(lab, &lab.vary(players, table)?.named(excuse.players))?
+            && let Some(otherwise) = self.measure(
+                lab,
+                &lab.play_variation(players, table)?.named(excuse.players),
+            )?
         {
-            answer.weigh_excuse(otherwise);
+            answer.apply_excuse_answer(otherwise);
         }
         Ok(Some(answer))
     }
 
-    fn measure(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
+    fn measure(&'static self, lab: &Lab, players: &PlayedTable) -> Result<Option<Answer>> {
         let Some(bar) = (self.bar)(players) else {
             return Ok(None);
         };
         Ok((self.experiment)(lab, players)?.and_then(|source| self.judge(bar, players, source)))
     }
 
-    /// Judges the figure of `source`, which is the table of `players` or an experiment on them.
-    /// Returns `None` if the figure is undefined.
+    /// Judges this check's figure in `source` against the limit `bar`. `source` is either `players`
+    /// itself or a further experiment on those players. Returns `None` if the figure is undefined.
     pub(super) fn judge(
         &'static self,
         bar: f64,
-        players: &Played,
-        source: Played,
+        players: &PlayedTable,
+        source: PlayedTable,
     ) -> Option<Answer> {
         let goal = (self.goal)(self.quantity.metric, bar);
         let figure = source.get(&goal.metric);
         let obstacle = players
-            .lacks(self.needs)
-            .or_else(|| source.lacks(self.needs));
+            .why_inconclusive(self.needs)
+            .or_else(|| source.why_inconclusive(self.needs));
         let unit = self.quantity.unit;
         let mut widened = figure;
-        if self.needs != Needs::Nothing && unit.is_fraction() {
-            // The few games that were stopped could have ended either way.
+        if self.needs != RequiredEndings::Nothing && unit.is_fraction() {
+            // Games that hit the round limit could have ended either way, so the interval is
+            // widened by their share.
             widened = unit.widen(figure, source.get("unfinished_rate").value);
         }
         let verdict = if obstacle.is_some() {
@@ -131,14 +149,15 @@ impl Check {
         } else if !figure.value.is_finite() {
             return None;
         } else if unit == Unit::Gap
-            && Verdict::of_effect(widened, bar, MOST_ANSWERS) == Verdict::Met
+            && Verdict::of_effect(widened, bar, MAX_ANSWERS_PER_REPORT) == Verdict::Met
         {
-            // A gap has a wide interval, so it only has to reach its bar and be surely above 0.
+            // A gap between win rates has a wide confidence interval. So it counts as a fault if
+            // its estimate reaches the limit and it is significantly above 0.
             Verdict::Missed
         } else {
-            goal.verdict_among(&widened, MOST_ANSWERS)
+            goal.verdict_among(&widened, MAX_ANSWERS_PER_REPORT)
         };
-        let is_narrow = widened.margin() <= WIDEST_MARGIN * bar;
+        let is_narrow = widened.margin() <= MAX_MARGIN_TO_LIMIT_RATIO * bar;
         let needs_more_games = verdict == Verdict::Unclear && obstacle.is_none() && !is_narrow;
         Some(Answer {
             check: self,
@@ -154,10 +173,11 @@ impl Check {
 }
 
 impl Answer {
-    /// Takes in the answer for the excuse's players. If their figure is within the bar the goal
-    /// counts as met, and if their games cannot be judged then neither can this answer.
-    pub(super) fn weigh_excuse(&mut self, otherwise: Self) {
-        if !otherwise.is_judged() || otherwise.size() < 1.0 {
+    /// Updates this answer with `otherwise`, the answer for players of the check's alternative
+    /// style. If their figure is within the limit the goal counts as met, and if their games cannot
+    /// be judged then neither can this answer.
+    pub(super) fn apply_excuse_answer(&mut self, otherwise: Self) {
+        if !otherwise.is_judged() || otherwise.ratio_to_limit() < 1.0 {
             self.verdict = if otherwise.is_judged() {
                 Verdict::Met
             } else {
@@ -189,22 +209,26 @@ impl Answer {
         self.obstacle.is_none()
     }
 
-    /// Whether the figure is within the bar for these players themselves, without an excuse.
-    pub fn is_clear(&self) -> bool {
+    /// Whether the players meet the check's goal as they are, without switching to an alternative
+    /// style of play.
+    pub fn is_met_without_excuse(&self) -> bool {
         self.is_met() && self.otherwise.is_none()
     }
 
-    /// Whether the interval is narrow and yet too close to the bar to call.
-    pub fn is_close(&self) -> bool {
+    /// Whether the verdict is unclear although the confidence interval is narrow, because the
+    /// figure lies so near the check's limit.
+    pub fn is_too_close_to_call(&self) -> bool {
         self.verdict == Verdict::Unclear && self.is_judged() && !self.needs_more_games
     }
 
-    /// The answer for the excuse's players, if the goal is met only thanks to them.
+    /// Returns the answer for players of the check's alternative style, if the goal counts as met
+    /// only because they meet it.
     pub fn excuse(&self) -> Option<&Self> {
         self.otherwise.as_deref().filter(|_| self.is_met())
     }
 
-    /// A key that orders answers from the best to the worst.
+    /// Returns a sort key that orders answers from a goal that is plainly met to a goal that is
+    /// missed.
     pub fn severity(&self) -> impl Ord + use<> {
         (
             self.verdict.severity(),
@@ -214,49 +238,56 @@ impl Answer {
         )
     }
 
-    /// Whether the goal is to stay above the bar, and not below it.
-    pub fn is_floor(&self) -> bool {
+    /// Whether the check's limit is a minimum for the figure, and not a maximum.
+    pub fn limit_is_minimum(&self) -> bool {
         self.goal.low.is_finite()
     }
 
     pub fn bar(&self) -> Estimate {
-        Estimate::exact(if self.is_floor() {
+        Estimate::exact(if self.limit_is_minimum() {
             self.goal.low
         } else {
             self.goal.high
         })
     }
 
-    /// The figure as a multiple of its bar, where over 1 is bad. That puts all checks on one scale.
-    pub fn size(&self) -> f64 {
-        self.size_of(self.figure.value)
+    /// Returns the figure divided by the check's limit, or the inverse if the limit is a minimum. A
+    /// ratio over 1 is thus always bad, which puts all checks on one scale.
+    pub fn ratio_to_limit(&self) -> f64 {
+        self.ratio_to_limit_of(self.figure.value)
     }
 
-    pub fn size_of(&self, value: f64) -> f64 {
+    pub fn ratio_to_limit_of(&self, value: f64) -> f64 {
         let bar = self.bar().value;
-        let size = if self.is_floor() {
+        let size = if self.limit_is_minimum() {
             bar / value.max(0.0)
         } else {
             value / bar
         };
-        size.clamp(0.0, LARGEST_SIZE)
+        size.clamp(0.0, MAX_RATIO_TO_LIMIT)
     }
 
-    /// The word for the side of the bar on which a figure is a fault.
-    pub fn bad_side(&self) -> &'static str {
-        if self.is_floor() { "under" } else { "over" }
+    /// Returns "under" if a figure below the check's limit is a fault, and "over" if one above it
+    /// is.
+    pub fn over_or_under(&self) -> &'static str {
+        if self.limit_is_minimum() {
+            "under"
+        } else {
+            "over"
+        }
     }
 
-    /// Writes where a figure would be a fault, such as `over 2.5 points`.
+    /// Writes the range of values that the check counts as a fault, such as `over 2.5 points`.
     pub fn fault_range(&self) -> String {
         format!(
             "{} {}",
-            self.bad_side(),
+            self.over_or_under(),
             self.check.quantity.in_brief(self.bar())
         )
     }
 
-    /// Gives the figure as a table's cell, which is empty if the figure cannot be judged.
+    /// Gives the measured figure as a cell for a grid of results. The cell is empty if the games
+    /// support no conclusion.
     pub fn cell(&self) -> Cell {
         if self.is_judged() {
             Cell::Measure(self.figure, self.check.quantity.unit)
@@ -265,7 +296,7 @@ impl Answer {
         }
     }
 
-    /// Writes a clause such as `among casual players, seat 1 wins 28% of games`.
+    /// Describes the answer in a clause such as `among casual players, seat 1 wins 28% of games`.
     pub fn clause(&self) -> String {
         format!(
             "among {}, {}",
@@ -279,10 +310,11 @@ impl Answer {
         self.check.quantity.in_full(self.figure)
     }
 
-    /// Writes the figure and where it stands, such as `53 rounds, under our bar of 60`.
+    /// Writes the figure and how it compares with the check's limit, such as `53 rounds, under our
+    /// bar of 60`.
     pub fn against_bar(&self) -> String {
         let bar = format!("our bar of {}", self.check.quantity.bare(self.bar()));
-        let bad = self.bad_side();
+        let bad = self.over_or_under();
         let standing = match self.verdict {
             _ if let Some(why) = &self.obstacle => format!("but that cannot be judged: {why}"),
             _ if let Some(excuse) = self.excuse() => {
@@ -291,19 +323,20 @@ impl Answer {
             _ if self.needs_more_games => {
                 format!("but too few games were played to set that against {bar}")
             }
-            Verdict::Met if self.is_floor() => format!("over {bar}"),
+            Verdict::Met if self.limit_is_minimum() => format!("over {bar}"),
             Verdict::Met => format!("under {bar}"),
             Verdict::Unclear => format!("too close to {bar} to call"),
-            Verdict::Missed if self.size() < 1.1 => format!("still just {bad} {bar}"),
+            Verdict::Missed if self.ratio_to_limit() < 1.1 => format!("still just {bad} {bar}"),
             Verdict::Missed => format!("still {bad} {bar}"),
         };
         format!("{}, {standing}", self.figure_in_full())
     }
 
-    /// Writes a heading that starts with `if_missed` for a fault, or with `if_met` for none.
+    /// Writes a section's heading from this answer. It starts with `if_missed` if the goal is
+    /// missed and with `if_met` if it is met. An unclear or excused answer gets stock wording.
     pub fn heading(&self, if_missed: &str, if_met: &str) -> String {
         match self.verdict {
-            _ if let Some(why) = &self.obstacle => unjudged(why),
+            _ if let Some(why) = &self.obstacle => cannot_judge_heading(why),
             _ if let Some(sentences) = self.excuse_sentences() => sentences,
             _ if self.needs_more_games => {
                 format!(
@@ -326,8 +359,9 @@ impl Answer {
     }
 }
 
-/// Writes one paragraph for each topic whose goal is met only thanks to its excuse.
-pub(crate) fn excuses<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<String> {
+/// Writes one paragraph for each check that the players miss, but that players of an alternative
+/// style meet, to say that the rules are not at fault.
+pub(crate) fn excuse_paragraphs<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<String> {
     let mut topics = Vec::new();
     let mut paragraphs = Vec::new();
     for answer in answers {
@@ -341,7 +375,8 @@ pub(crate) fn excuses<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<Stri
     paragraphs
 }
 
-/// Returns the most severe answer, and the first one if several tie.
+/// Returns the answer whose verdict is worst (missed, then unclear, then met), and the earliest one
+/// if several tie.
 pub(crate) fn worst<'a>(answers: impl Iterator<Item = &'a Answer>) -> Option<&'a Answer> {
     answers.min_by_key(|answer| std::cmp::Reverse(answer.severity()))
 }

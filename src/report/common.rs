@@ -1,7 +1,7 @@
 //! The checks and charts that any game can have.
 
-use super::check::{Area, Check};
-use super::played::{Needs, Played};
+use super::check::{BalanceArea, Check};
+use super::played::{PlayedTable, RequiredEndings};
 use super::quantity::{LENGTH, NamedQuantity, SEAT_GAP, UNFINISHED};
 use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
@@ -11,24 +11,27 @@ use crate::scenario::{Goal, Scenario};
 use crate::stats::{Estimate, Statistic, Unit, extremes};
 use crate::study::distinct;
 
-/// Players would notice a gap between seats of this many fair shares of the wins, in our judgement.
+/// It is a fault if the best and the worst seat's win rates differ by more than this fraction of a
+/// fair share of wins (1/N for N players). We judge that players would notice such a gap.
 const NOTICEABLE_SEAT_GAP: f64 = 0.1;
-/// The user's own players are meant to differ somewhat, so we allow a gap of this many fair shares
-/// between them.
+/// It is a fault if the win rates of the user's best and worst player differ by more than this
+/// fraction of a fair share of wins (1/N for N players). Those players are meant to differ
+/// somewhat, so the limit is generous.
 const NOTICEABLE_PLAYER_GAP: f64 = 0.4;
-/// One game in a hundred may last this many times the bar for a game's length, in our judgement.
-const TAIL_FACTOR: f64 = 1.5;
-/// We accept this share of games reaching `max_rounds`.
-const MOST_UNFINISHED: f64 = 0.01;
+/// The limit on the 99th percentile of game length is this many times the limit on the mean length.
+/// We chose the value by judgement.
+const P99_TO_MEAN_LENGTH_LIMIT_RATIO: f64 = 1.5;
+/// It is a fault if more than this share of games is stopped unfinished at `max_rounds`.
+const MAX_UNFINISHED_RATE: f64 = 0.01;
 
-pub(crate) const SEATS: Check = Check {
+pub(crate) const SEAT_FAIRNESS_CHECK: Check = Check {
     topic: "seats",
     question: "Does one seat win more than another?",
     fault: "The seats are not equal",
-    area: Area::Seats,
+    area: BalanceArea::Seats,
     quantity: SEAT_GAP,
     goal: Goal::at_most,
-    bar: |played| played.fair_shares(NOTICEABLE_SEAT_GAP),
+    bar: |played| played.fair_share_times(NOTICEABLE_SEAT_GAP),
     words: |played| {
         best_and_worst(
             (1..)
@@ -36,81 +39,92 @@ pub(crate) const SEATS: Check = Check {
                 .zip(played.seat_rates()),
         )
     },
-    needs: Needs::MostWon,
+    needs: RequiredEndings::MostWon,
     experiment: |_, played| Ok(Some(played.clone())),
     command: run_command,
     excuse: None,
 };
 
-/// A game that uses this check gives it its own `bar`, in rounds.
-pub(crate) const LONG_GAME: Check = Check {
+/// The check that the mean game is not too long. A game that uses it must replace the field `bar`
+/// with its own limit, in rounds.
+pub(crate) const LONG_GAME_CHECK: Check = Check {
     topic: "length",
     question: "Is the game long?",
     fault: "The game is long",
-    area: Area::Length,
+    area: BalanceArea::Length,
     quantity: LENGTH,
-    words: |played| format!("a game lasts {} on average", played.says(LENGTH)),
-    needs: Needs::SomeWinners,
-    ..SEATS
+    words: |played| format!("a game lasts {} on average", played.value_in_words(LENGTH)),
+    needs: RequiredEndings::SomeWinners,
+    ..SEAT_FAIRNESS_CHECK
 };
 
-/// A game that uses this check gives it its own `bar`, with [`tail_bar`].
-pub(crate) const LONG_TAIL: Check = Check {
+/// The check that the longest 1% of games are not too long. A game that uses it must replace the
+/// field `bar` with its own limit, computed by [`tail_bar`].
+pub(crate) const LONG_TAIL_CHECK: Check = Check {
     topic: "tail",
     question: "Do some games drag on?",
     fault: "Some games drag on",
-    quantity: TAIL,
-    words: |played| format!("one game in a hundred lasts over {}", played.says(TAIL)),
-    ..LONG_GAME
+    quantity: P99_LENGTH,
+    words: |played| {
+        format!(
+            "one game in a hundred lasts over {}",
+            played.value_in_words(P99_LENGTH)
+        )
+    },
+    ..LONG_GAME_CHECK
 };
 
-const TAIL: NamedQuantity = NamedQuantity {
+const P99_LENGTH: NamedQuantity = NamedQuantity {
     metric: "rounds.p99",
     name: "length that one game in a hundred exceeds",
     unit: Unit::Whole,
     ..LENGTH
 };
 
-pub(super) const ENDLESS: Check = Check {
+pub(super) const ENDLESS_GAMES_CHECK: Check = Check {
     topic: "unfinished",
     question: "Do some games never end?",
     fault: "Games can fail to end",
     quantity: UNFINISHED,
-    bar: |_| Some(MOST_UNFINISHED),
+    bar: |_| Some(MAX_UNFINISHED_RATE),
     words: |played| {
         let round = played.table.integer("max_rounds");
         format!(
             "{} are still going after round {round}",
-            played.says(UNFINISHED)
+            played.value_in_words(UNFINISHED)
         )
     },
-    needs: Needs::Nothing,
-    ..LONG_GAME
+    needs: RequiredEndings::Nothing,
+    ..LONG_GAME_CHECK
 };
 
-/// This is the only check of the user's players in their own seats. Every other check moves players
-/// who differ through all the seats, or makes them equal.
-pub(super) const UNEVEN_TABLE: Check = Check {
+/// The check that the user's players are evenly matched. It is the only check played with them in
+/// the seats that the user gave them. Every other check moves players who differ through all the
+/// seats, or makes them equal.
+pub(super) const UNEVEN_TABLE_CHECK: Check = Check {
     topic: "table",
     question: "Are the players at your table unevenly matched?",
     fault: "The table is unevenly matched",
-    area: Area::SetUp,
+    area: BalanceArea::SetUp,
     quantity: NamedQuantity::gap("seat_gap", "gap between the best and the worst player"),
-    bar: |played| played.fair_shares(NOTICEABLE_PLAYER_GAP),
+    bar: |played| played.fair_share_times(NOTICEABLE_PLAYER_GAP),
     words: |played| best_and_worst(player_rates(played)),
     experiment: |_, played| Ok(with_player_gap(played)),
-    ..SEATS
+    ..SEAT_FAIRNESS_CHECK
 };
 
-/// Gives the bar for the longest games, from the bar for the average game. If one game in a hundred
-/// was stopped, its length is unknown, and the check on endless games covers that.
-pub(crate) fn tail_bar(played: &Played, length_bar: f64) -> Option<f64> {
-    (played.get(UNFINISHED.metric).value < 0.01).then_some(TAIL_FACTOR * length_bar)
+/// Gives the limit on the 99th percentile of game length, from `length_bar`, the limit on the mean.
+/// Returns `None` if 1% of games or more hit the round limit: the percentile is then unknown, and
+/// the check on endless games reports the problem.
+pub(crate) fn tail_bar(played: &PlayedTable, length_bar: f64) -> Option<f64> {
+    (played.get(UNFINISHED.metric).value < 0.01)
+        .then_some(P99_TO_MEAN_LENGTH_LIMIT_RATIO * length_bar)
 }
 
-/// Writes the command that plays a table again. A goal of the user's scenario about a strategy that
-/// this table does not seat would make the command fail, so a harmless goal then takes its place.
-pub(crate) fn run_command(played: &Played, scenario: &Scenario) -> CommandLine {
+/// Writes the `run` command that reproduces `played`. If a goal in the user's scenario names a
+/// strategy that is not seated in `played`, the command would fail, so it is given a harmless goal
+/// instead.
+pub(crate) fn run_command(played: &PlayedTable, scenario: &Scenario) -> CommandLine {
     let command = CommandLine::run(&played.table, &[], played.games());
     for name in scenario.player_names() {
         let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
@@ -128,7 +142,7 @@ pub(crate) fn wins_chart(name: &str, title: &str, x: &str, plot: Plot) -> Chart 
     Chart::new(name, title, Axis::plain(x), Axis::rate("games won"), plot)
 }
 
-pub(crate) fn seats_chart(kinds: &[&Played]) -> Chart {
+pub(crate) fn seats_chart(kinds: &[&PlayedTable]) -> Chart {
     let series = kinds
         .iter()
         .map(|kind| kind.series(kind.seat_rates()))
@@ -138,17 +152,17 @@ pub(crate) fn seats_chart(kinds: &[&Played]) -> Chart {
         .marked(kinds[0].fair_mark())
 }
 
-pub(crate) fn length_chart(played: &Played) -> Chart {
+pub(crate) fn length_chart(played: &PlayedTable) -> Chart {
     crate::present::length_chart(&played.sample(), Some(played.role.tone()))
 }
 
-pub(crate) fn length_heading(played: &Played) -> String {
+pub(crate) fn length_heading(played: &PlayedTable) -> String {
     format!(
         "Among {}, a game lasts {} on average; eight in ten last from {} to {}.",
         played.name,
-        played.says(LENGTH),
-        TAIL.bare(played.get("rounds.p10")),
-        TAIL.bare(played.get("rounds.p90"))
+        played.value_in_words(LENGTH),
+        P99_LENGTH.bare(played.get("rounds.p10")),
+        P99_LENGTH.bare(played.get("rounds.p90"))
     )
 }
 
@@ -163,8 +177,9 @@ fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> St
     )
 }
 
-/// Names each player, with its share of wins. Players who rotate are told apart by strategy.
-fn player_rates(played: &Played) -> Vec<(String, Estimate)> {
+/// Lists a label and a win rate for each player. If the players rotate through the seats, there is
+/// one entry for each strategy instead.
+fn player_rates(played: &PlayedTable) -> Vec<(String, Estimate)> {
     let names = played.table.player_names();
     if played.table.rotate {
         let names = distinct(names.to_vec()).into_iter();
@@ -178,9 +193,9 @@ fn player_rates(played: &Played) -> Vec<(String, Estimate)> {
     seats.zip(played.seat_rates()).collect()
 }
 
-/// If the players rotate, the gap between their strategies takes the place of the gap between
-/// seats.
-fn with_player_gap(played: &Played) -> Option<Played> {
+/// Returns `played` with its figure `seat_gap` holding the gap in win rate between the best and the
+/// worst player. If the players rotate through the seats, that is the gap between their strategies.
+fn with_player_gap(played: &PlayedTable) -> Option<PlayedTable> {
     if !played.table.rotate {
         return Some(played.clone());
     }
@@ -189,6 +204,6 @@ fn with_player_gap(played: &Played) -> Option<Played> {
 }
 
 /// Defines a metric that only the report counts.
-pub(crate) fn own_metric(name: &str, statistic: Statistic) -> Metric {
+pub(crate) fn report_only_metric(name: &str, statistic: Statistic) -> Metric {
     Metric::detail("report", name.into(), statistic)
 }

@@ -1,29 +1,33 @@
 //! What the report needs to know about a game.
 
 use super::check::Check;
-use super::common::{ENDLESS, UNEVEN_TABLE};
+use super::common::{ENDLESS_GAMES_CHECK, UNEVEN_TABLE_CHECK};
 use super::fix::Fix;
 use super::lab::Workload;
-use super::played::Played;
+use super::played::PlayedTable;
 use super::quantity::NamedQuantity;
 use crate::scenario::Scenario;
 
 pub(crate) struct ReportDefinition {
     /// The bundled strategy that stands for casual play.
     pub casual: &'static str,
-    /// Says how that strategy plays, in words that can follow "Casual players".
+    /// Describes how the casual strategy plays, in words that can follow "Casual players".
     pub casual_habits: &'static str,
-    /// The quantities that sum the game up.
+    /// The "headlines": the game's main figures, such as its length. The overview lists them, and
+    /// the report describes a rule change by how it moves them.
     pub headlines: &'static [NamedQuantity],
-    /// The verdict quotes the first check of each area, unless a later one fares worse.
+    /// The game's checks. For each aspect of balance (`Area`), the summary at the top of the page
+    /// quotes the earliest check in this list, unless a later one has a worse verdict.
     pub checks: &'static [Check],
-    /// Each list holds topics that share a cause. Its earliest topic with a fault leads the
-    /// finding.
+    /// Each inner list names checks whose faults tend to have one cause, and so may be reported
+    /// together. The earliest check in the list that is missed heads that report.
     pub causes: &'static [&'static [&'static str]],
-    /// Lists the changes to `rules` that are worth trying against a fault that `evidence` shows.
-    pub fixes: fn(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<Fix>,
-    /// Says in a clause what a key's value means. `None` leaves that to the key's description.
-    pub reading: fn(key: &str, value: &str) -> Option<String>,
+    /// Lists the changes to `rules` that are worth trying against a fault of the check named
+    /// `topic`. `evidence` holds the results that showed the fault.
+    pub fixes: fn(topic: &str, rules: &Scenario, evidence: &PlayedTable) -> Vec<Fix>,
+    /// Says in a clause what it means for the rule `key` to have `value`. If it returns `None`, the
+    /// page uses the key's general description.
+    pub describe_rule_value: fn(key: &str, value: &str) -> Option<String>,
     /// Whether the rules give the seats different things to play with, such as fixed characters.
     pub seats_differ: fn(&Scenario) -> bool,
     /// The keys that change who plays with whom, and so what a fair share of the wins is.
@@ -32,13 +36,15 @@ pub(crate) struct ReportDefinition {
 }
 
 impl ReportDefinition {
-    /// Lists the checks that are asked of every kind of player.
+    /// Lists the checks that casual, strong and the user's own players are all asked: the game's
+    /// own checks, and the one on games that never end.
     pub fn checks_of_rules(&self) -> impl Iterator<Item = &'static Check> + use<> {
-        self.checks.iter().chain([&ENDLESS])
+        self.checks.iter().chain([&ENDLESS_GAMES_CHECK])
     }
 
-    /// Lists those checks, and then the one on the user's players in their own seats.
+    /// Lists every check: those of `checks_of_rules`, and then the check that the user's players
+    /// are evenly matched.
     pub fn all_checks(&self) -> impl Iterator<Item = &'static Check> + use<> {
-        self.checks_of_rules().chain([&UNEVEN_TABLE])
+        self.checks_of_rules().chain([&UNEVEN_TABLE_CHECK])
     }
 }

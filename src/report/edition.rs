@@ -1,15 +1,16 @@
 //! The proposed edition is the smallest set of fixes found that clears every fault of the rules, or
-//! else the nearest miss.
+//! else the set that comes nearest.
 //!
-//! The search climbs from one set of fixes to a better neighbour on few games at one size of table,
-//! plays the result in full at every size, and repairs what that shows.
+//! The search hill-climbs over sets of fixes, on small samples and at one number of players. It
+//! then plays the result on full samples at every number of players, and repairs any fault that
+//! shows.
 
 use std::collections::BTreeSet;
 
 use super::check::Answer;
-use super::fix::{Fix, all_overrides, resized};
+use super::fix::{Fix, all_overrides, with_player_count};
 use super::panel::{Panel, StrongTraining};
-use super::played::{Played, Role, SampleSize};
+use super::played::{PlayedTable, Role, SampleSize};
 use super::survey::Survey;
 use super::trial::fixes_against;
 use crate::error::Result;
@@ -17,26 +18,31 @@ use crate::scenario::Scenario;
 use crate::search::{Evaluator, Look, Race};
 use crate::stats::Unit;
 
-/// We judge that an edition of more fixes than this would be another game.
-const MOST_FIXES: usize = 5;
-/// A repair tries at most this many pairs of fixes, which bounds its time.
-const MOST_PAIRS: usize = 16;
-/// A fix must lower the shortfall by this much to be worth its place, and by twice as much if it
-/// takes something away. It is a judgement: a little less than the shortfall of a close call.
-const PRICE_OF_A_FIX: f64 = 0.15;
-/// Any fix can spoil these topics, and asking about them costs no further games.
-const ALWAYS_ASKED: [&str; 2] = ["seats", "unfinished"];
+/// An edition has at most this many fixes. We judge that more changes would make it a different
+/// game.
+const MAX_FIXES_PER_EDITION: usize = 5;
+/// When the search tries replacing an edition's first fix with two others, it tries at most this
+/// many pairs, to bound its time.
+const MAX_REPLACEMENT_PAIRS: usize = 16;
+/// The penalty that each fix adds to an edition's cost, so that a fix is kept only if it lowers the
+/// penalty for missed checks by more. A fix that removes part of the game pays double. We chose it
+/// to be a little under the 0.2 that a borderline check costs.
+const PENALTY_PER_FIX: f64 = 0.15;
+/// The search for an edition always asks the checks with these names, even if they have never been
+/// missed. Any fix can break them, and they need no further games.
+const ALWAYS_ASKED_CHECKS: [&str; 2] = ["seats", "unfinished"];
 
 pub(super) struct Edition {
     pub fixes: Vec<Fix>,
     /// The user's scenario with the fixes applied.
     pub scenario: Scenario,
     pub training: StrongTraining,
-    pub casual: Played,
-    pub strong: Played,
+    pub casual: PlayedTable,
+    pub strong: PlayedTable,
     /// The numbers of players at which the edition was judged, in rising order.
     pub sizes: Vec<usize>,
-    /// The answers to every check at each of those sizes, for casual and for strong players.
+    /// The answer to every check under the edition, for casual and for strong players, at each
+    /// number of players in `sizes`.
     pub answers: Vec<Answer>,
     pub editions_tried: usize,
 }
@@ -44,45 +50,54 @@ pub(super) struct Edition {
 struct EditionSearch<'a> {
     panel: &'a Panel,
     survey: &'a Survey,
-    /// The scenario's number of players, one fewer and one more, as far as its rules allow them.
+    /// The numbers of players at which an edition is tested: the scenario's own, one fewer and one
+    /// more, as far as the rules allow.
     sizes: Vec<usize>,
-    /// The topics that have had a fault, under the scenario's rules or under an edition.
+    /// The names of the checks that have been missed so far, under the scenario's rules or under a
+    /// candidate edition.
     faulty_topics: Vec<&'static str>,
     /// The fixes that may help with the faults of the scenario's own rules.
     first_fixes: Vec<Fix>,
-    /// The flags of each set of fixes that has been played.
+    /// Each set of fixes that has been played, identified by its fixes' `--set` arguments.
     tried: BTreeSet<BTreeSet<String>>,
 }
 
-/// A set of fixes, with what its games have shown so far.
-struct Proposal {
+/// A candidate edition: a set of fixes, with the checks that it has failed so far and its cost.
+struct CandidateEdition {
     fixes: Vec<Fix>,
-    /// The answers that are not good enough.
+    /// The answers that count against this set of fixes: faults, likely faults, and checks that
+    /// could not be judged.
     unmet: Vec<Answer>,
-    /// The shortfall of those answers plus the price of the fixes. The search minimises this.
+    /// The sum of the penalties for the answers in `unmet` and a penalty for each fix. The search
+    /// for an edition minimises this cost.
     cost: f64,
-    /// How many of its two tables the set has played in a race.
+    /// How far this set of fixes has been evaluated: 0 for not at all, 1 once casual players have
+    /// played it, and 2 once strong players have too.
     tables_played: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum ClimbStage {
-    /// The climb adds, swaps and drops fixes on very few games, until no neighbour is better.
+    /// The hill climbing adds, swaps and drops one fix at a time, judging each set on very few
+    /// games, until no such step lowers the cost.
     Plan,
-    /// The climb takes one step from an edition that fell short when it was played in full. It
-    /// never simply drops a fix, since another size of table may need that fix.
+    /// The hill climbing takes a single step from an edition that still failed a check when played
+    /// on full samples. It never simply drops a fix, since another number of players may need that
+    /// fix.
     Repair,
-    /// The climb drops the fixes that a repair has left with nothing to do.
+    /// The hill climbing only drops fixes, to remove those that later additions have made
+    /// unnecessary.
     Prune,
 }
 
 impl Edition {
-    /// Searches for the edition, and then plays it as a report on it would. Returns `None` if the
-    /// rules have no fault, or if no fix helps.
+    /// Searches for the best set of fixes, and then measures the fixed rules with as many games and
+    /// as much training as the original rules got. Returns `None` if the rules have no fault, or if
+    /// no fix helps.
     pub fn find(panel: &Panel, survey: &Survey) -> Result<Option<Self>> {
         let players = survey.players();
         let mut sizes = vec![players - 1, players, players + 1];
-        sizes.retain(|&size| size == players || resized(survey.rules(), size).is_some());
+        sizes.retain(|&size| size == players || with_player_count(survey.rules(), size).is_some());
         let faulty_topics = survey
             .answers_of_rules()
             .filter(|answer| answer.is_fault())
@@ -121,25 +136,27 @@ impl Edition {
 }
 
 impl EditionSearch<'_> {
-    /// Returns no fixes if the rules have no fault, or if no fix helps.
+    /// Searches for the set of fixes with the lowest cost. The list is empty if the rules have no
+    /// fault, or if no fix helps.
     fn best_fixes(&mut self) -> Result<Vec<Fix>> {
         if self.faulty_topics.is_empty() {
             return Ok(Vec::new());
         }
-        // The largest table is usually the hardest: it has the longest games and the lowest bars.
+        // The search starts with the most players, where the checks are usually hardest to meet:
+        // games are longest, and the limits on gaps in win rate are tightest.
         let largest = self.sizes[self.sizes.len() - 1];
-        let mut plan = self.climb(Vec::new(), largest, ClimbStage::Plan)?;
+        let mut plan = self.hill_climb(Vec::new(), largest, ClimbStage::Plan)?;
         if let Some(drastic) = self.climb_from_drastic_fixes(&plan, largest)? {
             plan = cheaper(plan, drastic);
         }
-        let planned = flags(&plan.fixes);
+        let planned = fix_set_key(&plan.fixes);
         let mut best = self.play_in_full(plan.fixes)?;
         while let Some(worst) = best
             .unmet
             .iter()
-            .max_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)))
+            .max_by(|a, b| self.answer_penalty(a).total_cmp(&self.answer_penalty(b)))
         {
-            let repaired = self.climb(
+            let repaired = self.hill_climb(
                 best.fixes.clone(),
                 worst.source.players(),
                 ClimbStage::Repair,
@@ -150,18 +167,20 @@ impl EditionSearch<'_> {
             }
             best = repaired;
         }
-        // The full games may have shown faults that the plan did not know of.
+        // Playing full samples may have revealed faults that the first, quick search missed, so the
+        // fixes that remove part of the game get another try.
         if let Some(drastic) = self.climb_from_drastic_fixes(&best, largest)? {
             best = cheaper(best, self.play_in_full(drastic.fixes)?);
         }
-        if flags(&best.fixes) != planned {
-            let pruned = self.climb(best.fixes.clone(), largest, ClimbStage::Prune)?;
+        if fix_set_key(&best.fixes) != planned {
+            let pruned = self.hill_climb(best.fixes.clone(), largest, ClimbStage::Prune)?;
             best = cheaper(best, self.play_in_full(pruned.fixes)?);
         }
         Ok(best.fixes)
     }
 
-    /// Asks every check at every size, of casual players and of retrained strong players.
+    /// Asks every check under `fixes` at each number of players in `sizes`, of casual players and
+    /// of strong players retrained for those rules.
     fn answers_at_every_size(&self, fixes: &[Fix]) -> Result<Vec<Answer>> {
         let lab = &self.panel.lab;
         let mut answers = Vec::new();
@@ -172,9 +191,10 @@ impl EditionSearch<'_> {
             for role in [Role::Casual, Role::Strong] {
                 let played = self.panel.play(role, &rules, SampleSize::Full)?;
                 for answer in self.panel.ask(&played, |_| true)? {
-                    // An unclear gap gets more games. The scenario's own size is an exception,
-                    // since its answers must agree with those of a report on the edition.
-                    let is_unclear = answer.is_close() || answer.needs_more_games;
+                    // If the verdict on a gap in win rates is unclear, it is measured again on more
+                    // games. That is not done at the scenario's own number of players, where the
+                    // answers must agree with those of a report run on the edition.
+                    let is_unclear = answer.is_too_close_to_call() || answer.needs_more_games;
                     if is_unclear
                         && answer.check.quantity.unit == Unit::Gap
                         && size != self.survey.players()
@@ -190,7 +210,7 @@ impl EditionSearch<'_> {
         Ok(answers)
     }
 
-    fn play_in_full(&mut self, fixes: Vec<Fix>) -> Result<Proposal> {
+    fn play_in_full(&mut self, fixes: Vec<Fix>) -> Result<CandidateEdition> {
         let answers = self.answers_at_every_size(&fixes)?;
         self.faulty_topics.extend(
             answers
@@ -198,18 +218,19 @@ impl EditionSearch<'_> {
                 .filter(|answer| answer.is_fault())
                 .map(Answer::topic),
         );
-        let mut proposal = Proposal::new(fixes);
+        let mut proposal = CandidateEdition::new(fixes);
         self.add_answers(&mut proposal, answers);
         Ok(proposal)
     }
 
-    /// Fixes that take something away may help only together. So if `so_far` falls short, a new
-    /// climb starts from all of those fixes at once.
+    /// If `so_far` still fails a check, restarts the hill climbing from all the fixes that remove
+    /// part of the game, applied at once, since such fixes may help only together. Returns `None`
+    /// if no restart is needed or allowed.
     fn climb_from_drastic_fixes(
         &mut self,
-        so_far: &Proposal,
+        so_far: &CandidateEdition,
         players: usize,
-    ) -> Result<Option<Proposal>> {
+    ) -> Result<Option<CandidateEdition>> {
         if so_far.unmet.is_empty() {
             return Ok(None);
         }
@@ -226,12 +247,19 @@ impl EditionSearch<'_> {
         if !self.is_allowed(&drastic) {
             return Ok(None);
         }
-        self.tried.insert(flags(&drastic));
-        self.climb(drastic, players, ClimbStage::Plan).map(Some)
+        self.tried.insert(fix_set_key(&drastic));
+        self.hill_climb(drastic, players, ClimbStage::Plan)
+            .map(Some)
     }
 
-    /// Moves from `start` to its cheapest neighbour for as long as that lowers the cost.
-    fn climb(&mut self, start: Vec<Fix>, players: usize, stage: ClimbStage) -> Result<Proposal> {
+    /// Hill-climbs from the set of fixes `start`: moves to the lowest-cost set that is one step
+    /// away, for as long as that lowers the cost. The `Repair` stage takes one step only.
+    fn hill_climb(
+        &mut self,
+        start: Vec<Fix>,
+        players: usize,
+        stage: ClimbStage,
+    ) -> Result<CandidateEdition> {
         let size = if stage == ClimbStage::Plan {
             SampleSize::Eighth
         } else {
@@ -241,8 +269,9 @@ impl EditionSearch<'_> {
         loop {
             let neighbours = self.neighbours(&best, stage)?;
             self.tried
-                .extend(neighbours.iter().map(|fixes| flags(fixes)));
-            // The current fixes race too, and win a tie. Their games have been played already.
+                .extend(neighbours.iter().map(|fixes| fix_set_key(fixes)));
+            // The current set of fixes is entered first in the race, so it wins a tie. That costs
+            // nothing, since its games are cached.
             let winner = self.race([vec![best.fixes], neighbours].concat(), players, size)?;
             if winner.cost >= best.cost || stage == ClimbStage::Repair {
                 return Ok(winner);
@@ -251,12 +280,17 @@ impl EditionSearch<'_> {
         }
     }
 
-    /// Returns the cheapest of these sets of fixes, and the earliest one if several tie. Each set
-    /// gets a first look from casual players. Strong players are slow and can only add to a cost,
-    /// so they play only the set that leads, until the leader is one that they have played.
-    fn race(&self, field: Vec<Vec<Fix>>, players: usize, size: SampleSize) -> Result<Proposal> {
+    /// Returns the set of fixes in `field` with the lowest cost, and the earliest one if several
+    /// tie. Casual players play every set. Strong players are slow and can only add to a cost, so
+    /// they play only the cheapest set so far, until the cheapest is one that they have played.
+    fn race(
+        &self,
+        field: Vec<Vec<Fix>>,
+        players: usize,
+        size: SampleSize,
+    ) -> Result<CandidateEdition> {
         let everyone: Vec<usize> = (0..field.len()).collect();
-        let proposals = field.into_iter().map(Proposal::new).collect();
+        let proposals = field.into_iter().map(CandidateEdition::new).collect();
         let mut evaluator = EditionEvaluator {
             search: self,
             players,
@@ -274,8 +308,9 @@ impl EditionSearch<'_> {
         Ok(evaluator.proposals.swap_remove(evaluator.leader()))
     }
 
-    /// Lists the sets of fixes that are one step away from `current`.
-    fn neighbours(&self, current: &Proposal, stage: ClimbStage) -> Result<Vec<Vec<Fix>>> {
+    /// Lists the sets of fixes that the hill climbing may move to from `current`, by adding,
+    /// dropping or replacing a fix as `stage` allows.
+    fn neighbours(&self, current: &CandidateEdition, stage: ClimbStage) -> Result<Vec<Vec<Fix>>> {
         let fixes = &current.fixes;
         let helpful = if current.unmet.is_empty() {
             Vec::new()
@@ -296,7 +331,8 @@ impl EditionSearch<'_> {
             neighbours.extend((0..fixes.len()).map(|index| without_fix(fixes, index)));
         }
         if stage == ClimbStage::Plan && current.unmet.is_empty() {
-            // Once every goal is met, a fix that takes something away may give way to a gentle one.
+            // Once every check is met, try replacing each fix that removes part of the game with a
+            // fix that removes nothing.
             for index in (0..fixes.len()).filter(|&index| fixes[index].loss.is_some()) {
                 neighbours.extend(
                     gentle
@@ -306,41 +342,43 @@ impl EditionSearch<'_> {
             }
         }
         if stage == ClimbStage::Repair && !fixes.is_empty() {
-            // The first fix was the greediest choice and may cause the new fault. So two other
-            // fixes take its place.
+            // The set's first fix was chosen greedily, and may itself cause the remaining fault. So
+            // try replacing it with each pair of other fixes.
             let pairs = gentle
                 .iter()
                 .flat_map(|first| helpful.iter().map(move |second| (first, second)));
-            for (first, second) in pairs.take(MOST_PAIRS) {
+            for (first, second) in pairs.take(MAX_REPLACEMENT_PAIRS) {
                 neighbours.push(with_fix(&with_fix(&without_fix(fixes, 0), first), second));
             }
         }
-        neighbours.retain(|fixes| self.tried.contains(&flags(fixes)) || self.is_allowed(fixes));
+        neighbours
+            .retain(|fixes| self.tried.contains(&fix_set_key(fixes)) || self.is_allowed(fixes));
         Ok(neighbours)
     }
 
     fn is_allowed(&self, fixes: &[Fix]) -> bool {
-        (1..=MOST_FIXES).contains(&fixes.len())
+        (1..=MAX_FIXES_PER_EDITION).contains(&fixes.len())
             && self
                 .sizes
                 .iter()
                 .all(|&size| self.rules(fixes, size).is_some())
     }
 
-    /// Whether a climb asks about a topic. It leaves out those that have never been a problem.
+    /// Whether the search evaluates the check named `topic` for its candidates. To save games it
+    /// skips most checks that could be judged and have never been missed.
     fn is_asked(&self, topic: &str) -> bool {
         let was_judged = self.survey.answers_to(topic).all(Answer::is_judged);
-        !was_judged || self.faulty_topics.contains(&topic) || ALWAYS_ASKED.contains(&topic)
+        !was_judged || self.faulty_topics.contains(&topic) || ALWAYS_ASKED_CHECKS.contains(&topic)
     }
 
-    /// Adds answers to a proposal and updates its cost. A topic costs the shortfall of its worst
-    /// answer plus a quarter of all its answers' shortfalls. The quarter is our judgement, and
-    /// makes it count as progress to mend just one answer.
-    fn add_answers(&self, proposal: &mut Proposal, answers: Vec<Answer>) {
+    /// Adds answers to a proposal and recomputes its cost. Each check costs the largest penalty
+    /// among its answers, plus a quarter of the sum of their penalties. We chose the quarter by
+    /// judgement, so that mending just one answer counts as progress.
+    fn add_answers(&self, proposal: &mut CandidateEdition, answers: Vec<Answer>) {
         proposal.unmet.extend(
             answers
                 .into_iter()
-                .filter(|answer| self.shortfall(answer) > 0.0),
+                .filter(|answer| self.answer_penalty(answer) > 0.0),
         );
         let mut shortfall = 0.0;
         for check in self.survey.definition.checks_of_rules() {
@@ -348,7 +386,7 @@ impl EditionSearch<'_> {
                 .unmet
                 .iter()
                 .filter(|answer| answer.topic() == check.topic);
-            let shortfalls = answers.map(|answer| self.shortfall(answer));
+            let shortfalls = answers.map(|answer| self.answer_penalty(answer));
             shortfall += shortfalls.clone().fold(0.0, f64::max) + shortfalls.sum::<f64>() / 4.0;
         }
         let prices: usize = proposal
@@ -356,19 +394,19 @@ impl EditionSearch<'_> {
             .iter()
             .map(|fix| if fix.loss.is_some() { 2 } else { 1 })
             .sum();
-        proposal.cost = shortfall + PRICE_OF_A_FIX * prices as f64;
+        proposal.cost = shortfall + PENALTY_PER_FIX * prices as f64;
     }
 
-    /// Scores how far an answer is from good enough. The numbers are our judgement. A fault costs a
-    /// fixed step plus the logarithm of its size, and games that cannot be judged cost as much as a
-    /// fault of 33 times its bar.
-    fn shortfall(&self, answer: &Answer) -> f64 {
+    /// Returns the penalty that an answer adds to an edition's cost, which is 0 for a met goal. A
+    /// fault costs 0.5 plus the logarithm of its figure's ratio to the limit. Games that cannot be
+    /// judged cost as much as a ratio of 33. We chose these numbers by judgement.
+    fn answer_penalty(&self, answer: &Answer) -> f64 {
         let may_be_fault = !answer.is_met() && self.faulty_topics.contains(&answer.topic());
         if !answer.is_judged() {
             4.0
-        } else if answer.is_fault() || (may_be_fault && answer.size() >= 1.0) {
-            0.5 + answer.size().ln()
-        } else if may_be_fault && answer.is_close() {
+        } else if answer.is_fault() || (may_be_fault && answer.ratio_to_limit() >= 1.0) {
+            0.5 + answer.ratio_to_limit().ln()
+        } else if may_be_fault && answer.is_too_close_to_call() {
             0.2
         } else {
             0.0
@@ -381,18 +419,18 @@ impl EditionSearch<'_> {
         if players == self.survey.players() {
             rules.resolve().is_ok().then_some(rules)
         } else {
-            resized(&rules, players)
+            with_player_count(&rules, players)
         }
     }
 }
 
-/// Evaluates the sets of fixes in a race. A set's first trial is a table of casual players, and its
-/// second is a table of strong players.
+/// Evaluates candidate sets of fixes for a race. A set's first look plays it with casual players,
+/// and its second look plays it with strong players.
 struct EditionEvaluator<'a> {
     search: &'a EditionSearch<'a>,
     players: usize,
     size: SampleSize,
-    proposals: Vec<Proposal>,
+    proposals: Vec<CandidateEdition>,
 }
 
 impl EditionEvaluator<'_> {
@@ -430,7 +468,7 @@ impl Evaluator for EditionEvaluator<'_> {
     }
 }
 
-impl Proposal {
+impl CandidateEdition {
     fn new(fixes: Vec<Fix>) -> Self {
         Self {
             fixes,
@@ -441,11 +479,11 @@ impl Proposal {
     }
 }
 
-fn cheaper(best: Proposal, other: Proposal) -> Proposal {
+fn cheaper(best: CandidateEdition, other: CandidateEdition) -> CandidateEdition {
     if other.cost < best.cost { other } else { best }
 }
 
-/// Adds a fix, in place of any that set one of its keys.
+/// Returns `fixes` with `new` added, and without any fix that sets a rule key that `new` also sets.
 fn with_fix(fixes: &[Fix], new: &Fix) -> Vec<Fix> {
     fixes
         .iter()
@@ -459,7 +497,7 @@ fn without_fix(fixes: &[Fix], index: usize) -> Vec<Fix> {
     [&fixes[..index], &fixes[index + 1..]].concat()
 }
 
-/// Identifies a set of fixes, whatever their order.
-fn flags(fixes: &[Fix]) -> BTreeSet<String> {
+/// Returns the `--set` arguments of each fix, which identify a set of fixes whatever their order.
+fn fix_set_key(fixes: &[Fix]) -> BTreeSet<String> {
     fixes.iter().map(Fix::flags).collect()
 }

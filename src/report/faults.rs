@@ -1,5 +1,5 @@
-//! Groups the survey's faults by cause. Each group becomes one finding, and fixes are tried
-//! against it in a paired diff from the scenario's rules.
+//! Groups the faults of the scenario by cause. Each group becomes one finding on the page. Fixes
+//! are tried against it by playing the fixed and the original rules on the same deals.
 
 use super::check::Answer;
 use super::panel::Panel;
@@ -8,18 +8,20 @@ use super::survey::Survey;
 use super::trial::{FixTrial, fixes_against};
 use crate::error::Result;
 
-/// The page warns of another fault that a fix makes this many times as large. That is a judgement.
-const CLEARLY_WORSE: f64 = 1.25;
+/// The page warns of a fix's side effect if the fix makes another fault more than this many times
+/// as large, relative to that check's limit. We chose the value by judgement.
+const FAULT_GROWTH_WARNING_RATIO: f64 = 1.25;
 
 /// Faults that share a cause and a fix.
 pub(super) struct FaultGroup {
-    /// The fault that the finding states, and that the fixes were tried against.
+    /// The group's main fault: the page states it first, and the fixes were tried against it.
     pub lead: Answer,
     pub others: Vec<Answer>,
-    /// The trials are ordered from the best to the worst.
+    /// The result of each fix that was tried against the main fault, with the most helpful fix
+    /// first.
     pub trials: Vec<FixTrial>,
-    /// If casual players have the fault, the answer under the best fix for retrained strong
-    /// players.
+    /// The main fault's check, asked of strong players retrained for the best fix. It is measured
+    /// only if the fault was found among casual players.
     pub for_strong: Option<Answer>,
     /// The other faults that the best fix causes or makes worse.
     pub harm: Vec<Answer>,
@@ -36,8 +38,9 @@ impl FaultGroup {
         }
     }
 
-    /// Groups every fault of the survey. Faults of the rules come before faults of the user's
-    /// players, and larger ones come first.
+    /// Groups all the faults in `survey` by cause, and tries fixes on each group. Faults of the
+    /// rules come before faults that only the user's players have, and then those furthest past
+    /// their limit come first.
     pub fn find_all(panel: &Panel, survey: &Survey) -> Result<Vec<Self>> {
         let definition = survey.definition;
         let mut faults: Vec<&Answer> = definition
@@ -48,26 +51,26 @@ impl FaultGroup {
             let mut causes = definition.causes.iter();
             let place_in_cause =
                 causes.find_map(|cause| cause.iter().position(|&topic| topic == fault.topic()));
-            (!fault.role().judges_rules(), place_in_cause)
+            (!fault.role().faults_count_against_rules(), place_in_cause)
         });
 
         let mut groups: Vec<Self> = Vec::new();
         'faults: for fault in faults {
             for group in &mut groups {
-                if group.explains(panel, survey, fault)? {
+                if group.shares_cause_with(panel, survey, fault)? {
                     group.others.push(fault.clone());
                     continue 'faults;
                 }
             }
             let mut group = Self::new(fault.clone());
             // No fix is tried against a fault that only the user's own players have.
-            if fault.role().judges_rules() {
+            if fault.role().faults_count_against_rules() {
                 group.try_fixes(panel, survey)?;
             }
             groups.push(group);
         }
-        groups.sort_by(|a, b| b.lead.size().total_cmp(&a.lead.size()));
-        groups.sort_by_key(|group| !group.lead.role().judges_rules());
+        groups.sort_by(|a, b| b.lead.ratio_to_limit().total_cmp(&a.lead.ratio_to_limit()));
+        groups.sort_by_key(|group| !group.lead.role().faults_count_against_rules());
         Ok(groups)
     }
 
@@ -79,7 +82,7 @@ impl FaultGroup {
             .collect()
     }
 
-    /// The best trial, if it helps.
+    /// Returns the result of the best fix that was tried, or `None` if no fix helps.
     pub fn best(&self) -> Option<&FixTrial> {
         self.trials.first().filter(|trial| trial.helps())
     }
@@ -99,7 +102,7 @@ impl FaultGroup {
                 .is_some_and(Answer::is_fault);
         for (fix, played) in fixes
             .into_iter()
-            .zip(lab.diff(survey.kind(fault.role()), tables)?)
+            .zip(lab.diff(survey.results_of_role(fault.role()), tables)?)
         {
             let after = fault.check.ask(lab, &played)?;
             let mut trial = FixTrial::judge(fault, fix, played, after);
@@ -107,8 +110,8 @@ impl FaultGroup {
                 let rules = survey.rules().with_all(&trial.fix.overrides)?;
                 let strong = panel.play_without_retraining(&rules, SampleSize::Eighth)?;
                 if let Some(answer) = fault.check.ask(lab, &strong)? {
-                    trial.size = trial.size.max(answer.size());
-                    trial.clears &= answer.size() < 1.0;
+                    trial.size = trial.size.max(answer.ratio_to_limit());
+                    trial.clears &= answer.ratio_to_limit() < 1.0;
                 }
             }
             self.trials.push(trial);
@@ -137,15 +140,18 @@ impl FaultGroup {
             let before = survey.answer(after.topic(), after.role());
             after.is_fault()
                 && before.is_none_or(|before| {
-                    before.is_judged() && after.size() > CLEARLY_WORSE * before.size()
+                    before.is_judged()
+                        && after.ratio_to_limit()
+                            > FAULT_GROWTH_WARNING_RATIO * before.ratio_to_limit()
                 })
         });
         Ok(())
     }
 
-    /// Whether `fault` shares a cause with the lead, and the lead's best fix takes it halfway to
-    /// its bar. If no fix helps, the shared cause is enough.
-    fn explains(&self, panel: &Panel, survey: &Survey, fault: &Answer) -> Result<bool> {
+    /// Whether `fault` belongs in this group. The game must list it as sharing a cause with the
+    /// group's main fault, and the group's best fix must take its figure at least halfway to its
+    /// limit. If no fix helps, the shared cause is enough.
+    fn shares_cause_with(&self, panel: &Panel, survey: &Survey, fault: &Answer) -> Result<bool> {
         let mut causes = survey.definition.causes.iter();
         if !causes.any(|cause| cause.contains(&self.lead.topic()) && cause.contains(&fault.topic()))
         {
@@ -156,12 +162,14 @@ impl FaultGroup {
         };
         let before = survey
             .answer(fault.topic(), self.lead.role())
-            .map_or(0.0, Answer::size);
+            .map_or(0.0, Answer::ratio_to_limit);
         let after = fault
             .check
             .ask(&panel.lab, &best.played)?
             .as_ref()
-            .map_or(0.0, Answer::size);
-        Ok(fault.role().judges_rules() && after < before && after <= before.max(1.0).midpoint(1.0))
+            .map_or(0.0, Answer::ratio_to_limit);
+        Ok(fault.role().faults_count_against_rules()
+            && after < before
+            && after <= before.max(1.0).midpoint(1.0))
     }
 }

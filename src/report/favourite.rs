@@ -1,10 +1,10 @@
 //! Measures how much the set-up decides, by playing each of many deals many times.
 
 use super::chapter::Draft;
-use super::check::{Area, Check};
-use super::common::{SEATS, wins_chart};
+use super::check::{BalanceArea, Check};
+use super::common::{SEAT_FAIRNESS_CHECK, wins_chart};
 use super::lab::Lab;
-use super::played::{Needs, Played, SampleSize, is_mixed};
+use super::played::{PlayedTable, RequiredEndings, SampleSize, has_mixed_strategies};
 use super::quantity::NamedQuantity;
 use super::survey::Survey;
 use super::words::exact_percent;
@@ -14,60 +14,69 @@ use crate::model::MAX_PLAYERS;
 use crate::present::CommandLine;
 use crate::stats::{Estimate, highest};
 
-/// We let the set-up take a player this far from a fair share towards a sure win. With four players
-/// that is half of the wins.
-const LARGEST_HEAD_START: f64 = 1.0 / 3.0;
-const RANKS: [&str; MAX_PLAYERS] = ["favourite", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
+/// Sets the limit on how often a deal's favourite (its likeliest winner) may win: a fair share,
+/// plus this fraction of the distance from there to 100%. With four players the limit is 50%.
+const MAX_FAVOURITE_ADVANTAGE: f64 = 1.0 / 3.0;
+const RANK_LABELS: [&str; MAX_PLAYERS] =
+    ["favourite", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
 const FAVOURITE_WINS: NamedQuantity = NamedQuantity::rate("favourite", "favourite's share of wins");
 
 pub(crate) const CHECK: Check = Check {
     topic: "set_up",
     question: "Does the set-up's favourite win too often?",
     fault: "Much is decided at set-up",
-    area: Area::SetUp,
+    area: BalanceArea::SetUp,
     quantity: FAVOURITE_WINS,
     bar: |played| {
         let fair = played
-            .fair_shares(1.0)
-            .filter(|_| !is_mixed(&played.table))?;
-        Some(fair + (1.0 - fair) * LARGEST_HEAD_START)
+            .fair_share_times(1.0)
+            .filter(|_| !has_mixed_strategies(&played.table))?;
+        Some(fair + (1.0 - fair) * MAX_FAVOURITE_ADVANTAGE)
     },
     words: |played| {
         format!(
             "the player whom the set-up favours wins {} of games, where a fair share is {}",
-            played.says(FAVOURITE_WINS),
+            played.value_in_words(FAVOURITE_WINS),
             exact_percent(played.fair_share())
         )
     },
     experiment: |lab, played| {
         Ok(Some(played.with_figure(
             FAVOURITE_WINS.metric,
-            chances(lab, played)?[0],
+            win_rates_by_prospect(lab, played)?[0],
         )))
     },
-    // No other command plays one deal many times.
+    // Only the `report` command plays one deal many times, so only it can reproduce this figure.
     command: |_, scenario| CommandLine::report(scenario),
-    ..SEATS
+    ..SEAT_FAIRNESS_CHECK
 };
 
-/// For each kind of player, the chances of the favourite, of the second favourite and so on.
-pub(crate) struct Favourites(Vec<(Played, Vec<Estimate>)>);
+/// For each kind of player (casual, strong or the user's own), the win rate of a deal's likeliest
+/// winner, of its second likeliest, and so on.
+pub(crate) struct Favourites(Vec<(PlayedTable, Vec<Estimate>)>);
 
 impl Favourites {
-    /// A table of different players is left out, since its favourite may just be its best player.
+    /// Measures how often a deal's likeliest winner wins, for each kind of player. A table of mixed
+    /// strategies is left out, since its likeliest winner may just be its best player.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let mut kinds = Vec::new();
-        for kind in survey.kinds_for(CHECK.topic) {
-            if kind.has_rivals() && !is_mixed(&kind.table) {
-                kinds.push((kind.clone(), chances(lab, kind)?));
+        for kind in survey.results_by_role_for_check(CHECK.topic) {
+            if kind.has_rivals() && !has_mixed_strategies(&kind.table) {
+                kinds.push((kind.clone(), win_rates_by_prospect(lab, kind)?));
             }
         }
         Ok(Self(kinds))
     }
 
-    /// Adds the method, a chart of every rank's chance, and a chart that compares advantages.
-    /// `advantage` names one of the game's own, and `wins_with_it` says how often its holder wins.
-    pub fn write(&self, draft: &mut Draft, advantage: &str, wins_with_it: fn(&Played) -> Estimate) {
+    /// Adds a paragraph on the method, a chart of win rates from a deal's likeliest winner to its
+    /// least likely, and a chart that compares advantages. `advantage` names an advantage that is
+    /// particular to the game, and `wins_with_it` gives its holder's win rate.
+    pub fn write(
+        &self,
+        draft: &mut Draft,
+        advantage: &str,
+        wins_with_it: fn(&PlayedTable) -> Estimate,
+    ) {
         let Some((first, _)) = self.0.first() else {
             return;
         };
@@ -87,7 +96,7 @@ impl Favourites {
             ]));
         }
 
-        let plot = Plot::bars(&RANKS[..first.players()], by_rank);
+        let plot = Plot::bars(&RANK_LABELS[..first.players()], by_rank);
         let x = "the players, by their prospects at set-up";
         let chart = wins_chart("favourite", "How often does the favourite win?", x, plot);
         draft.chart(chart.marked(first.fair_mark()));
@@ -106,8 +115,8 @@ impl Favourites {
     }
 }
 
-fn chances(lab: &Lab, played: &Played) -> Result<Vec<Estimate>> {
-    if !played.meets(Needs::MostWon) {
+fn win_rates_by_prospect(lab: &Lab, played: &PlayedTable) -> Result<Vec<Estimate>> {
+    if !played.meets(RequiredEndings::MostWon) {
         return Ok(vec![Estimate::UNDEFINED; played.players()]);
     }
     let size = if played.size == SampleSize::Full {

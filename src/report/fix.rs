@@ -7,23 +7,26 @@ use crate::model::{Origin, RuleValue};
 use crate::present::set_flags;
 use crate::scenario::{Override, Scenario};
 
-/// At most this many of the scenario's own changes are each tried undone, to bound the time.
-const MOST_UNDONE: usize = 8;
+/// The report tries undoing each of the user's own rule changes as a fix, but at most this many of
+/// them, to bound the time.
+const MAX_RULE_CHANGES_TO_UNDO: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Fix {
-    /// An instruction that starts in lower case, such as `play the last round out`.
+    /// The fix as an instruction to the designer, starting in lower case, such as `play the last
+    /// round out`.
     pub says: String,
-    /// The same instruction without markup.
+    /// The text of `says` without backticks, for use as a label in a chart.
     pub chart_label: String,
     pub overrides: Vec<Override>,
-    /// A sentence on the part of the game that the fix takes away. Such a fix is a last resort.
+    /// If the fix removes part of the game, a sentence that says what is lost. Such a fix is a last
+    /// resort.
     pub loss: Option<&'static str>,
 }
 
 impl Fix {
-    /// Makes a fix that sets these keys. A wrong key or value is not an error: the fix then applies
-    /// to no table.
+    /// Makes a fix that sets each rule key in `values`. A wrong key or value is not an error here:
+    /// `applied_to` then returns `None` for every table.
     pub fn new<'a>(
         says: impl Into<String>,
         values: impl IntoIterator<Item = (&'a str, impl Display)>,
@@ -46,7 +49,7 @@ impl Fix {
         Self::new(says, [(key, value)])
     }
 
-    pub fn losing(self, loss: &'static str) -> Self {
+    pub fn with_loss(self, loss: &'static str) -> Self {
         Self {
             loss: Some(loss),
             ..self
@@ -55,7 +58,7 @@ impl Fix {
 
     /// Gives `table` with the fix, or `None` if the rules forbid the fix or it changes nothing.
     pub fn applied_to(&self, table: &Scenario) -> Option<Scenario> {
-        let fixed = allowed(table.with_all(&self.overrides))?;
+        let fixed = keep_if_valid(table.with_all(&self.overrides))?;
         self.overrides
             .iter()
             .any(|change| fixed.value(change.key()) != table.value(change.key()))
@@ -80,10 +83,10 @@ pub(super) fn all_overrides(fixes: &[Fix]) -> Vec<Override> {
     fixes.iter().flat_map(|fix| fix.overrides.clone()).collect()
 }
 
-/// Makes a fix that takes back each of the scenario's changes to the rules, since one of them may
-/// be the cause of a fault. The teams are kept, because other teams would change what the figures
-/// mean.
-pub(super) fn undoings(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>> {
+/// Makes one fix for each rule that the user's scenario changed, which restores that rule, since
+/// the change may be the cause of a fault. The keys in `team_keys` are left alone, because other
+/// teams would change what the win rates mean.
+pub(super) fn fixes_undoing_user_changes(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>> {
     let as_written = table.unchanged()?;
     let mut fixes = Vec::new();
     for key in &table.schema().keys {
@@ -104,20 +107,21 @@ pub(super) fn undoings(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>>
         );
         fix.chart_label = format!("put {name} back {back}");
         if usual.is_unset() && table.value(name).is_list() {
-            fix = fix.losing("What you laid out yourself gives way to a random set-up.");
+            fix = fix.with_loss("What you laid out yourself gives way to a random set-up.");
         }
         fixes.push(fix);
     }
-    fixes.truncate(MOST_UNDONE);
+    fixes.truncate(MAX_RULE_CHANGES_TO_UNDO);
     Ok(fixes)
 }
 
-/// Sets these keys in order. Returns `None` if the rules do not allow the result.
-pub(crate) fn changed<'a>(
+/// Returns `table` with each rule key in `values` set, in order, or `None` if the game does not
+/// allow the result.
+pub(crate) fn with_rules_if_allowed<'a>(
     table: &Scenario,
     values: impl IntoIterator<Item = (&'a str, impl Display)>,
 ) -> Option<Scenario> {
-    allowed(
+    keep_if_valid(
         values
             .into_iter()
             .try_fold(table.clone(), |table, (key, value)| {
@@ -126,9 +130,9 @@ pub(crate) fn changed<'a>(
     )
 }
 
-/// Changes the number of players, and gives new seats nothing special. Returns `None` if the rules
-/// do not allow that number.
-pub(crate) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
+/// Returns `table` with this number of players. In a rule that lists a value for each seat, new
+/// seats get the default. Returns `None` if the rules do not allow that number.
+pub(crate) fn with_player_count(table: &Scenario, players: usize) -> Option<Scenario> {
     let mut values = vec![("players", RuleValue::from(players))];
     for key in &table.schema().keys {
         if let RuleValue::List(mut by_seat) = table.value(&key.name)
@@ -138,9 +142,9 @@ pub(crate) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
             values.push((&key.name, RuleValue::List(by_seat)));
         }
     }
-    changed(&table.without_seat_params(), values)
+    with_rules_if_allowed(&table.without_seat_params(), values)
 }
 
-fn allowed(table: Result<Scenario>) -> Option<Scenario> {
+fn keep_if_valid(table: Result<Scenario>) -> Option<Scenario> {
     table.ok().filter(|table| table.resolve().is_ok())
 }

@@ -1,8 +1,9 @@
-//! Plays a grid of tables in which two things about the rules change, and draws it as heat maps.
+//! Plays a table for every combination of two varied rule settings, and draws the results as heat
+//! maps.
 
-use super::fix::changed;
+use super::fix::with_rules_if_allowed;
 use super::lab::Lab;
-use super::played::Played;
+use super::played::PlayedTable;
 use super::quantity::NamedQuantity;
 use crate::document::{Axis, Chart, HeatMap, Plot};
 use crate::error::Result;
@@ -12,8 +13,9 @@ use crate::stats::Estimate;
 pub(crate) struct HeatGrid {
     pub rows: GridAxis,
     pub columns: GridAxis,
-    /// The cells are stored row by row. A cell is `None` if the rules do not allow its combination.
-    cells: Vec<Option<Played>>,
+    /// The results for each combination of the two axes, stored row by row. An entry is `None` if
+    /// the rules do not allow its combination.
+    cells: Vec<Option<PlayedTable>>,
 }
 
 /// Keys of the rules, each with its new value.
@@ -21,17 +23,18 @@ pub(crate) type Changes = Vec<(&'static str, i64)>;
 
 pub(crate) struct GridAxis {
     label: &'static str,
-    /// The name of each step.
+    /// The label of each position along this axis of the heat map.
     pub steps: Vec<String>,
-    /// What each step changes.
+    /// For each position along this axis, the rule keys that it sets and their values.
     changes: Vec<Changes>,
-    /// The index of the step that leaves the scenario as it is.
+    /// The index of the position along this axis at which the scenario's rules are unchanged.
     pub current: usize,
 }
 
 impl GridAxis {
-    /// Makes an axis with a step for each of `offsets`, where 0 stands for `table` as it is. A step
-    /// is left out if the rules do not allow its changes, or if another step has the same name.
+    /// Makes a heat map's axis with a position for each of `offsets`, where 0 stands for `table` as
+    /// it is. A position is left out if the rules do not allow its changes, or if another has the
+    /// same label.
     pub fn new(
         label: &'static str,
         table: &Scenario,
@@ -46,7 +49,7 @@ impl GridAxis {
             current: 0,
         };
         for &offset in offsets {
-            let Some(rules) = changed(table, changes_at(offset)) else {
+            let Some(rules) = with_rules_if_allowed(table, changes_at(offset)) else {
                 continue;
             };
             let step = name_of(&rules);
@@ -63,12 +66,18 @@ impl GridAxis {
 }
 
 impl HeatGrid {
-    pub fn play(lab: &Lab, players: &Played, rows: GridAxis, columns: GridAxis) -> Result<Self> {
+    pub fn play(
+        lab: &Lab,
+        players: &PlayedTable,
+        rows: GridAxis,
+        columns: GridAxis,
+    ) -> Result<Self> {
         let mut cells = Vec::new();
         for row in &rows.changes {
             for column in &columns.changes {
-                let table = changed(&players.table, row.iter().chain(column).copied());
-                cells.push(lab.vary_if_allowed(players, table)?);
+                let table =
+                    with_rules_if_allowed(&players.table, row.iter().chain(column).copied());
+                cells.push(lab.play_variation_if_allowed(players, table)?);
             }
         }
         Ok(Self {
@@ -78,7 +87,8 @@ impl HeatGrid {
         })
     }
 
-    /// The figure is undefined if the cell was not played, or if many of its games were stopped.
+    /// Returns `quantity` at one row and column of the grid. It is undefined if that combination
+    /// was not played, or if many of its games hit the round limit.
     pub fn get(&self, quantity: NamedQuantity, row: usize, column: usize) -> Estimate {
         let cell = &self.cells[row * self.columns.steps.len() + column];
         cell.as_ref().map_or(Estimate::UNDEFINED, |cell| {
@@ -86,7 +96,8 @@ impl HeatGrid {
         })
     }
 
-    /// The chart's name is `prefix` followed by the quantity's metric.
+    /// Draws `quantity` over the grid as a heat map. The chart's name is `prefix` followed by the
+    /// quantity's metric.
     pub fn chart(&self, prefix: &str, title: &str, quantity: NamedQuantity) -> Chart {
         let value = Axis::new(quantity.caption(), quantity.unit);
         let mut map = HeatMap::new(

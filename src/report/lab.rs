@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::slice;
 use std::sync::Arc;
 
-use super::played::{Played, Record, Role, SampleSize};
+use super::played::{PlayedTable, Record, Role, SampleSize};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, MAX_PLAYERS, Metric, PlayerRow, RowSchema};
@@ -15,27 +15,34 @@ use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{DealWins, Estimate, Group, Summary, chances_by_rank};
 use crate::study::{Axes, CellKey, PlayedGroup, Probe, Study};
 
-/// The main table plays as many games as `run` does, unless the user names a number.
+/// The number of games played of the user's own scenario, unless the user names a number. It equals
+/// the default of the `run` command.
 pub(super) const USUAL_GAMES: u64 = 1_000_000;
-/// A small report still gives a table this many games, since we judge that fewer show no fault.
-const FEW_GAMES: u64 = 2000;
-/// A full training plays this many times the main table's games, which is what `train` plays.
-const TRAINING_FACTOR: u64 = 2;
-/// This many games are enough, in our judgement, to see that a table's games are very long.
+/// An ordinary table of a report gets at least this many games, unless the user asked for fewer in
+/// the scenario. We judge that fewer games could not reveal a fault.
+const MIN_FULL_SAMPLE_GAMES: u64 = 2000;
+/// A full training of the strong players plays this many times the games of the user's own
+/// scenario. At the defaults, that equals the budget of the `train` command.
+const TRAINING_TO_MAIN_GAMES_RATIO: u64 = 2;
+/// Each table first plays this many games, to estimate how long its games are. We judge that to be
+/// enough to spot very long games.
 const PILOT_GAMES: u64 = 16;
-/// We let a table take this many times as long as a usual one. A slower table gets fewer games.
-const SLOWEST_TABLE: f64 = 2.5;
-/// The favourite's chance is measured on this many deals if possible. That fills a kernel's 64
-/// slots four times.
+/// A table may play this many times the total turns of a table with games of the usual length. If
+/// its games are so long that it would play more, it gets fewer games.
+const MAX_TURNS_TO_USUAL_RATIO: f64 = 2.5;
+/// The win rate of a deal's likeliest winner is measured on this many deals if possible. That fills
+/// a kernel's 64 slots four times.
 const REPEATED_DEALS: u64 = 256;
 
-/// What a game's report plays and counts.
+/// One game's settings for how many games its report plays, and which extra metrics it counts.
 pub(crate) struct Workload {
     /// The turns of all players together in a usual game.
     pub usual_turns: f64,
-    /// The games of a full sample in a report of the usual size.
+    /// The number of games that an ordinary table gets (`SampleSize::Full`), when the user has not
+    /// named a number of games.
     pub sample_games: u64,
-    /// About how many full samples a report plays, apart from trainings. It paces the progress bar.
+    /// A rough total of the games that a report plays apart from training, in multiples of
+    /// `sample_games`. It is used only to pace the progress bar.
     pub samples: u64,
     /// Defines the metrics that the checks read and that the game itself lacks.
     pub metrics: fn(&Scenario, &RowSchema) -> Vec<Metric>,
@@ -45,14 +52,16 @@ pub(crate) struct Workload {
 pub(crate) struct Lab {
     pub runner: Runner,
     workload: &'static Workload,
-    /// The games that were asked for at the main table. Every other sample is scaled to them.
+    /// The number of games asked for the user's own scenario. The sample sizes of all the report's
+    /// other tables are scaled to this number.
     main_games: u64,
     records: Memo<(Scenario, SampleSize), Record>,
     pilots: Memo<Scenario, Pilot>,
     chances_by_rank: Memo<(Scenario, SampleSize), Vec<Estimate>>,
 }
 
-/// What the first few games of a table showed.
+/// The result of a table's first few games: their mean number of turns, and whether any hit the
+/// round limit.
 #[derive(Clone, Copy)]
 pub(super) struct Pilot {
     turns: f64,
@@ -69,7 +78,8 @@ impl Lab {
             pilots: Memo::new(),
             chances_by_rank: Memo::new(),
         };
-        // There are two full trainings, and the short ones add up to about one more.
+        // The strong players are fully trained twice, for the scenario and for the edition. Their
+        // short retrainings add up to about one more full training.
         let training = 3 * lab.training_games();
         runner.announce_games(
             lab.main_games + training + workload.samples * lab.games(SampleSize::Full),
@@ -82,7 +92,7 @@ impl Lab {
     pub(super) fn play_main_table(&self, scenario: &Scenario, runner: &Runner) -> Result<Summary> {
         let mut usual_games = USUAL_GAMES;
         if scenario.games.is_none() && !scenario.resolve()?.table.searches() {
-            usual_games = self.affordable(USUAL_GAMES, &[scenario])?;
+            usual_games = self.affordable_games(USUAL_GAMES, &[scenario])?;
         }
         let study = Study::new(
             Axes {
@@ -98,19 +108,19 @@ impl Lab {
         });
         let (cells, mut records) = study.play(&probe, runner)?;
         self.records.set(
-            (table_alone(scenario), SampleSize::Large),
+            (without_games_and_goals(scenario), SampleSize::Large),
             records.remove(0),
         );
         Ok(cells.summary())
     }
 
-    /// Plays a sample of `table`, unless it has been played before. A table that already has a
-    /// large sample uses that for any size but the smallest.
-    pub fn play(&self, role: Role, table: Scenario, size: SampleSize) -> Result<Played> {
+    /// Plays `size` games of `table`, or returns the cached result. If the table has been played at
+    /// `SampleSize::Large`, that result serves for every size but `Eighth`.
+    pub fn play(&self, role: Role, table: Scenario, size: SampleSize) -> Result<PlayedTable> {
         let uses_large =
-            size != SampleSize::Eighth && self.record(&table, SampleSize::Large).is_some();
+            size != SampleSize::Eighth && self.cached_record(&table, SampleSize::Large).is_some();
         let key = (
-            table_alone(&table),
+            without_games_and_goals(&table),
             if uses_large { SampleSize::Large } else { size },
         );
         let record = self
@@ -121,20 +131,25 @@ impl Lab {
         } else {
             size
         };
-        Ok(Played::new(role, table, size, record))
+        Ok(PlayedTable::new(role, table, size, record))
     }
 
-    /// Plays a full sample of each table, as one paired diff from `baseline`. A table is played
-    /// alone if it has a larger sample already, or if it cannot play the baseline's games.
-    pub(super) fn diff(&self, baseline: &Played, tables: Vec<Scenario>) -> Result<Vec<Played>> {
+    /// Plays each of `tables` on the same deals as `baseline`, so that their differences are
+    /// paired. A table is not paired if it has a larger sample cached, or if it needs another
+    /// number of games or another seat rotation than the baseline.
+    pub(super) fn diff(
+        &self,
+        baseline: &PlayedTable,
+        tables: Vec<Scenario>,
+    ) -> Result<Vec<PlayedTable>> {
         let games = self.games_at(&baseline.table, SampleSize::Full)?;
         let mut versions = vec![baseline.table.clone()];
         for table in &tables {
             let is_paired_already = self
-                .record(table, SampleSize::Full)
+                .cached_record(table, SampleSize::Full)
                 .is_some_and(|record| record.version > 0);
             if !is_paired_already
-                && self.record(table, SampleSize::Large).is_none()
+                && self.cached_record(table, SampleSize::Large).is_none()
                 && table.rotate == baseline.table.rotate
                 && self.games_at(table, SampleSize::Full)? == games
             {
@@ -145,7 +160,7 @@ impl Lab {
             let first = self.play_versions(&versions, SampleSize::Full)?;
             for (version, table) in versions.iter().enumerate().skip(1) {
                 self.records.set(
-                    (table_alone(table), SampleSize::Full),
+                    (without_games_and_goals(table), SampleSize::Full),
                     Record {
                         version,
                         ..first.clone()
@@ -159,13 +174,14 @@ impl Lab {
             .collect()
     }
 
-    /// Plays a variation of the table of `players`, under their name. It gets half a sample, unless
-    /// it has a full one already or its games are so short that they cost little.
-    pub fn vary(&self, players: &Played, table: Scenario) -> Result<Played> {
+    /// Plays `table`, a variation of the table of `players`, and labels the result with their name.
+    /// It gets half the ordinary number of games, unless a full sample is cached or its games are
+    /// so short that they cost little.
+    pub fn play_variation(&self, players: &PlayedTable, table: Scenario) -> Result<PlayedTable> {
         let is_short = self.pilot(&table)?.turns < self.workload.usual_turns / 10.0;
         let is_halved = players.size == SampleSize::Full
             && !is_short
-            && self.record(&table, SampleSize::Full).is_none();
+            && self.cached_record(&table, SampleSize::Full).is_none();
         let size = if is_halved {
             SampleSize::Half
         } else {
@@ -174,17 +190,21 @@ impl Lab {
         Ok(self.play(players.role, table, size)?.named(players.name))
     }
 
-    /// Does the same as [`Self::vary`], for a table that is `None` if the rules do not allow it.
-    pub fn vary_if_allowed(
+    /// Calls [`Self::play_variation`] if `table` is `Some`. Callers pass `None` for a variation
+    /// that the rules do not allow, and get `None` back.
+    pub fn play_variation_if_allowed(
         &self,
-        players: &Played,
+        players: &PlayedTable,
         table: Option<Scenario>,
-    ) -> Result<Option<Played>> {
-        table.map(|table| self.vary(players, table)).transpose()
+    ) -> Result<Option<PlayedTable>> {
+        table
+            .map(|table| self.play_variation(players, table))
+            .transpose()
     }
 
-    /// Plays one `newcomer` among these players, on as many games as the grid of match-ups does.
-    pub fn match_up(&self, newcomer: &str, players: &Played) -> Result<Played> {
+    /// Plays one player of the strategy `newcomer` against the strategy of `players`. It plays as
+    /// many games as one cell of the page's grid that compares strategies.
+    pub fn match_up(&self, newcomer: &str, players: &PlayedTable) -> Result<PlayedTable> {
         let size = if players.size == SampleSize::Full {
             SampleSize::Quarter
         } else {
@@ -199,18 +219,18 @@ impl Lab {
         )
     }
 
-    /// Plays each of many deals many times. Returns the chance of a deal's favourite, of its second
-    /// favourite and so on.
+    /// Plays each of many deals many times. Returns the win rate of a deal's likeliest winner, of
+    /// its second likeliest, and so on.
     pub(super) fn chances_by_rank(
         &self,
-        played: &Played,
+        played: &PlayedTable,
         size: SampleSize,
     ) -> Result<Vec<Estimate>> {
         self.chances_by_rank
             .get_or((played.table.clone(), size), || {
                 let games = self.games_at(&played.table, size)?;
-                // We judge that fewer than 32 repeats of a deal often miss its true favourite, and
-                // that 128 repeats are enough.
+                // Each deal is played 32 to 128 times. We judge that fewer repeats often
+                // misidentify its likeliest winner, and that more are not needed.
                 let repeats = (games / REPEATED_DEALS / 2 * 2).clamp(32, 128);
                 let row_schema = played.sample().row_schema();
                 let seats = (1..=played.players())
@@ -232,8 +252,9 @@ impl Lab {
             })
     }
 
-    /// Plays `samples` full samples of `table`, and counts its players by group. `reader` makes the
-    /// function that gives a player's two keys and its measure. Also returns the number of deals.
+    /// Plays `samples` times the ordinary number of games of `table`, and sorts its players into
+    /// groups. `reader` makes a function that gives, for one player, the two keys of its group and
+    /// a value to sum. Returns the groups and the number of deals.
     pub fn count_groups<R>(
         &self,
         table: &Scenario,
@@ -243,52 +264,57 @@ impl Lab {
     where
         R: Fn(&PlayerRow<'_>) -> ([u32; 2], u32) + Send + Sync + 'static,
     {
-        let games = self.affordable(samples * self.games(SampleSize::Full), &[table])?;
-        let record = self.study(slice::from_ref(table), games, |design| {
+        let games = self.affordable_games(samples * self.games(SampleSize::Full), &[table])?;
+        let record = self.play_study(slice::from_ref(table), games, |design| {
             design.track_groups("players", reader(design.row_schema(0)));
         })?;
         Ok((record.sample().groups("players")?, record.sample().deals()))
     }
 
-    /// Gives the games of a sample. In a small report they shrink only with the square root of the
-    /// main table's games, since few games find no fault.
+    /// Returns the number of games for a sample of this `size`. If the user asks for fewer games
+    /// than the default, samples shrink only with the square root of that reduction, since tiny
+    /// samples reveal no fault.
     pub fn games(&self, size: SampleSize) -> u64 {
         let main = u128::from(self.main_games);
         let usual = u128::from(USUAL_GAMES);
         let scale = main.max((main * usual).isqrt());
         let scaled = u128::from(self.workload.sample_games) * scale / usual;
-        let full = round_down(scaled as u64)
-            .max(FEW_GAMES)
+        let full = round_down_to_two_digits(scaled as u64)
+            .max(MIN_FULL_SAMPLE_GAMES)
             .min(self.main_games);
         match size {
             SampleSize::Large => (4 * full).min(self.main_games),
             SampleSize::Full => full,
-            SampleSize::Half => (full / 2).max(full.min(FEW_GAMES)),
-            SampleSize::Quarter => (full / 4).max(full.min(FEW_GAMES / 2)),
-            SampleSize::Eighth => (full / 8).max(full.min(FEW_GAMES / 4)),
+            SampleSize::Half => (full / 2).max(full.min(MIN_FULL_SAMPLE_GAMES)),
+            SampleSize::Quarter => (full / 4).max(full.min(MIN_FULL_SAMPLE_GAMES / 2)),
+            SampleSize::Eighth => (full / 8).max(full.min(MIN_FULL_SAMPLE_GAMES / 4)),
         }
     }
 
-    /// Gives the games of a sample, or fewer if the games of `table` are very long.
+    /// Returns the number of games for a sample of this `size`, reduced if the games of `table` are
+    /// very long.
     pub fn games_at(&self, table: &Scenario, size: SampleSize) -> Result<u64> {
-        self.affordable(self.games(size), &[table])
+        self.affordable_games(self.games(size), &[table])
     }
 
     pub(super) fn training_games(&self) -> u64 {
-        (TRAINING_FACTOR * self.main_games).min(MAX_GAMES)
+        (TRAINING_TO_MAIN_GAMES_RATIO * self.main_games).min(MAX_GAMES)
     }
 
-    /// Gives `wanted`, or fewer games if those of `tables` are very long on average.
-    pub fn affordable(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
+    /// Returns the number of games to play: `wanted`, or fewer if the games of `tables` are very
+    /// long on average.
+    pub fn affordable_games(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
         let mut turns = 0.0;
         for table in tables {
             turns += self.pilot(table)?.turns;
         }
         let mean_turns = turns / tables.len() as f64;
-        let affordable =
-            (wanted as f64 * SLOWEST_TABLE * self.workload.usual_turns / mean_turns) as u64;
+        let affordable = (wanted as f64 * MAX_TURNS_TO_USUAL_RATIO * self.workload.usual_turns
+            / mean_turns) as u64;
         Ok(if affordable < wanted {
-            round_down(affordable).max(PILOT_GAMES).min(wanted)
+            round_down_to_two_digits(affordable)
+                .max(PILOT_GAMES)
+                .min(wanted)
         } else {
             wanted
         })
@@ -296,10 +322,11 @@ impl Lab {
 
     /// Plays a table's first few games, to see how long they are.
     pub(super) fn pilot(&self, table: &Scenario) -> Result<Pilot> {
-        let mut table = table_alone(table);
+        let mut table = without_games_and_goals(table);
         table.rotate = false;
         self.pilots.get_or(table.clone(), || {
-            // Laying out a study would take longer than these few games do.
+            // These games are played directly, because setting up a study would take longer than
+            // playing so few.
             let mut design = Design::of(&table, self.runner.engine)?;
             design.track("rounds")?;
             let tally = self.runner.tally(&design, PILOT_GAMES, None)?;
@@ -317,19 +344,21 @@ impl Lab {
         self.runner.cancel.check().and(outcome)
     }
 
-    fn record(&self, table: &Scenario, size: SampleSize) -> Option<Record> {
-        self.records.get(&(table_alone(table), size))
+    fn cached_record(&self, table: &Scenario, size: SampleSize) -> Option<Record> {
+        self.records.get(&(without_games_and_goals(table), size))
     }
 
-    /// Counts the report's metrics in a sample of each version. The first decides how many games.
+    /// Plays each version of the rules on the same deals, and counts the report's metrics. The
+    /// length of the first version's games decides how many are played.
     fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<Record> {
-        self.study(versions, self.games_at(&versions[0], size)?, |design| {
+        self.play_study(versions, self.games_at(&versions[0], size)?, |design| {
             self.workload.track(design, versions, size)
         })
     }
 
-    /// Has a study play these versions on the same deals, and returns the record of the first.
-    fn study(
+    /// Plays `versions` of the rules on the same deals, counting what `track` asks for. The
+    /// returned record holds the tally of all versions, and points at the first version.
+    fn play_study(
         &self,
         versions: &[Scenario],
         games: u64,
@@ -337,7 +366,7 @@ impl Lab {
     ) -> Result<Record> {
         let versions = versions
             .iter()
-            .map(|table| table_alone(table).with_games(games))
+            .map(|table| without_games_and_goals(table).with_games(games))
             .collect();
         let study = Study::new(Axes::of_versions(versions), games, &self.runner)?;
         let (_, mut records) =
@@ -347,8 +376,9 @@ impl Lab {
 }
 
 impl Workload {
-    /// Has the design count the game's metrics and the report's own. A large sample also counts
-    /// the groupings and the example games that `run` shows, since only its charts use those.
+    /// Tells `design` to count the game's metrics and the report's own. At `SampleSize::Large` it
+    /// also counts the groupings and example games that `run` shows, since the page draws those
+    /// only from large samples.
     fn track(&self, design: &mut Design, versions: &[Scenario], size: SampleSize) {
         if size == SampleSize::Large {
             design.track_details();
@@ -368,7 +398,8 @@ impl Workload {
     }
 }
 
-/// A probe that counts what its function asks for, and keeps the whole tally.
+/// A probe that lets the wrapped function choose which metrics a design counts, and keeps each
+/// group's whole tally.
 struct RecordKeeper<F>(F);
 
 impl<F: Fn(&mut Design) + Sync> Probe for RecordKeeper<F> {
@@ -413,8 +444,9 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-/// Keeps a scenario's rules and players, and drops the games and goals that were asked of them.
-pub(super) fn table_alone(scenario: &Scenario) -> Scenario {
+/// Returns a copy of `scenario` with its rules and players, but without its number of games and its
+/// goals.
+pub(super) fn without_games_and_goals(scenario: &Scenario) -> Scenario {
     let mut table = scenario.clone();
     table.games = None;
     table.goals.clear();
@@ -422,7 +454,7 @@ pub(super) fn table_alone(scenario: &Scenario) -> Scenario {
 }
 
 /// Rounds down to two significant digits.
-fn round_down(games: u64) -> u64 {
+fn round_down_to_two_digits(games: u64) -> u64 {
     let unit = 10u64.pow(games.max(1).ilog10().saturating_sub(1));
     games / unit * unit
 }

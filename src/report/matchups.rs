@@ -1,4 +1,5 @@
-//! Compares strategies by seating each one as the only newcomer at a table of each other one.
+//! Compares strategies in pairs: one player of a strategy (the newcomer) sits at a table where
+//! everyone else plays another strategy.
 
 use super::lab::Lab;
 use super::played::SampleSize;
@@ -16,7 +17,8 @@ pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes 
                                       `expert` is the strong player, and “The method” says how \
                                       the others play.";
 
-/// Lists the bundled strategies that do not search, and then the user's own.
+/// Lists the strategies to compare: those that come with the game, except the slow ones that search
+/// ahead, and then the user's own.
 pub(crate) fn strategies(survey: &Survey) -> Result<Vec<String>> {
     let rules = survey.rules();
     Ok(distinct(
@@ -28,12 +30,13 @@ pub(crate) fn strategies(survey: &Survey) -> Result<Vec<String>> {
     ))
 }
 
-/// Returns the standings by each of these measures.
+/// Plays every strategy against every other, and returns one ranking of them for each metric in
+/// `measures`.
 pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result<Vec<Standings>> {
     let names = strategies(survey)?;
     let tables = names
         .iter()
-        .map(|name| survey.table_of(name))
+        .map(|name| survey.table_all_playing(name))
         .collect::<Result<Vec<_>>>()?;
     let strategies = names
         .iter()
@@ -44,15 +47,16 @@ pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result
         against: None,
         by: strings(measures),
     };
-    let games = lab.affordable(lab.games(SampleSize::Quarter), &Vec::from_iter(&tables))?;
+    let games = lab.affordable_games(lab.games(SampleSize::Quarter), &Vec::from_iter(&tables))?;
     let compare = ComparePlan::new(&tables[0].with_games(games), &request, &lab.runner)?;
     let mut all = lab
         .unless_cancelled(compare.measure(&lab.runner))?
         .standings
         .remove(0);
-    // The page quotes the table of a strategy against itself elsewhere, so the figures must agree.
+    // Other sections of the page also quote tables where everyone plays one strategy. Their figures
+    // replace the grid's diagonal, so that the page agrees with itself.
     for table in tables {
-        let played = lab.vary(&survey.casual, table)?;
+        let played = lab.play_variation(&survey.casual, table)?;
         let name = &played.table.player_names()[0];
         for (standings, measure) in all.iter_mut().zip(measures) {
             let figures = [
@@ -67,7 +71,8 @@ pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result
     Ok(all)
 }
 
-/// Replaces the figure of one match-up, if it was played. The newcomer's average is not changed.
+/// Replaces the figure for one `newcomer` at a table of `rivals`, if that pairing was played. The
+/// newcomer's average over all tables is not updated.
 pub(crate) fn set_result(
     standings: &mut Standings,
     newcomer: &str,
@@ -106,7 +111,8 @@ pub(crate) fn chart(standings: &Standings, name: &str, title: &str, measure: Axi
     draw(standings, name, title, measure)
 }
 
-/// Writes a sentence on the tables at which no newcomer does better than the table's own strategy.
+/// Writes a sentence that names each strategy which, when the whole table plays it, no single
+/// player can clearly beat by switching to another.
 pub(crate) fn unbeaten(standings: &Standings) -> String {
     match &standings.unbeaten()[..] {
         [] => "Every table is beaten by some newcomer, so the best way to play depends on the \

@@ -2,8 +2,8 @@
 
 use super::check::Answer;
 use super::definition::ReportDefinition;
-use super::lab::{Lab, Memo, table_alone};
-use super::played::{Needs, Played, Role, SampleSize};
+use super::lab::{Lab, Memo, without_games_and_goals};
+use super::played::{PlayedTable, RequiredEndings, Role, SampleSize};
 use crate::error::Result;
 use crate::experiment::{LEAST_BUDGET, Train};
 use crate::request::TrainRequest;
@@ -11,19 +11,23 @@ use crate::scenario::{Override, Scenario};
 use crate::stats::Estimate;
 use crate::study::train_on;
 
-/// Strong players are this bundled strategy, trained. It is the strongest that does not search.
+/// The name of the built-in strategy that the report trains to get its "strong players". It is the
+/// strongest strategy that does not search ahead.
 pub(crate) const EXPERT: &str = "expert";
-/// A full training has this many times the games of a short one. We judge that a short training
-/// needs no more, because it starts from values that are already good.
-const FULL_TO_SHORT: u64 = 16;
+/// A short retraining of the strong players, for changed rules, plays a full training's games
+/// divided by this. We judge that enough, because it starts from parameters that are already good.
+const SHORT_TRAINING_GAMES_DIVISOR: u64 = 16;
 
-/// The casual and the strong players of a report, with the lab that plays their games.
+/// Supplies a report's two standard kinds of player, casual and strong, for any rules. It holds the
+/// strong players' trained parameters, and the `Lab` that plays and caches their games.
 pub(super) struct Panel {
     pub lab: Lab,
     pub definition: &'static ReportDefinition,
-    /// The strong players' values under the scenario's own rules. Short trainings start from them.
+    /// The strong players' parameters as trained for the scenario's own rules. Retraining for
+    /// changed rules starts from these values.
     pub usual_values: Vec<Override>,
-    /// Maps a table of untrained experts to the values that they were trained to.
+    /// Caches trained parameters. The key is a table at which everyone plays the untrained `expert`
+    /// strategy.
     trained_values: Memo<Scenario, Vec<Override>>,
 }
 
@@ -31,7 +35,8 @@ pub(super) struct Panel {
 #[derive(Default)]
 pub(crate) struct StrongTraining {
     pub values: Vec<Override>,
-    /// This is `None` if nobody could be trained, for want of rivals or of games with a winner.
+    /// How much win rate the best challenger found gains against the trained players. This is
+    /// `None` if no training was possible, as in a solo game or when hardly a game has a winner.
     pub exploitability: Option<Estimate>,
     pub games: u64,
     pub is_too_short: bool,
@@ -55,7 +60,7 @@ impl Panel {
         let mut training = StrongTraining::default();
         if self.can_train(rules, &experts)? {
             let budget = lab
-                .affordable(lab.training_games(), &[&experts])?
+                .affordable_games(lab.training_games(), &[&experts])?
                 .max(LEAST_BUDGET);
             let strategy = experts.name_or_path_of(EXPERT);
             let request = TrainRequest {
@@ -63,7 +68,12 @@ impl Panel {
                 budget: Some(budget.to_string()),
                 ..TrainRequest::default()
             };
-            let train = Train::prepare(&table_alone(&experts), &request, false, &lab.runner)?;
+            let train = Train::prepare(
+                &without_games_and_goals(&experts),
+                &request,
+                false,
+                &lab.runner,
+            )?;
             training.is_too_short = train.is_too_short();
             let trained = lab.unless_cancelled(train.measure(&lab.runner))?;
             training.values = trained.overrides();
@@ -74,7 +84,8 @@ impl Panel {
         Ok(training)
     }
 
-    /// Seats casual or strong players. Strong players who are new to `rules` get a short training.
+    /// Returns `rules` with casual or strong players in every seat, as `role` says. Strong players
+    /// who have not yet been trained for `rules` first get a short training.
     pub fn table(&self, role: Role, rules: &Scenario) -> Result<Scenario> {
         if role == Role::Casual {
             return self.all_playing(rules, self.definition.casual);
@@ -84,9 +95,10 @@ impl Panel {
             let mut values = self.usual_values.clone();
             if self.can_train(rules, &experts)? {
                 let start = experts.with_all(&values)?;
-                let games = self
-                    .lab
-                    .affordable(self.lab.training_games() / FULL_TO_SHORT, &[&start])?;
+                let games = self.lab.affordable_games(
+                    self.lab.training_games() / SHORT_TRAINING_GAMES_DIVISOR,
+                    &[&start],
+                )?;
                 values.extend(train_on(&start, EXPERT, games, &self.lab.runner)?);
             }
             Ok(values)
@@ -94,20 +106,29 @@ impl Panel {
         experts.with_all(&values)
     }
 
-    pub fn play(&self, role: Role, rules: &Scenario, size: SampleSize) -> Result<Played> {
+    pub fn play(&self, role: Role, rules: &Scenario, size: SampleSize) -> Result<PlayedTable> {
         self.lab.play(role, self.table(role, rules)?, size)
     }
 
-    /// Plays strong players who keep the values that they have under the scenario's own rules.
-    pub fn play_without_retraining(&self, rules: &Scenario, size: SampleSize) -> Result<Played> {
+    /// Plays `rules` with strong players who keep the parameters that were trained for the
+    /// scenario's original rules.
+    pub fn play_without_retraining(
+        &self,
+        rules: &Scenario,
+        size: SampleSize,
+    ) -> Result<PlayedTable> {
         let table = self
             .all_playing(rules, EXPERT)?
             .with_all(&self.usual_values)?;
         self.lab.play(Role::Strong, table, size)
     }
 
-    /// Asks these players each check whose topic `is_asked`.
-    pub fn ask(&self, players: &Played, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Answer>> {
+    /// Answers, for `players`, each check whose name `is_asked` accepts.
+    pub fn ask(
+        &self,
+        players: &PlayedTable,
+        is_asked: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
         for check in self
             .definition
@@ -127,13 +148,14 @@ impl Panel {
         Ok(table)
     }
 
-    /// Training needs wins that tell better play from worse, and parameters to set. The user's own
-    /// strategy may have the name `expert` and no such parameters.
+    /// Whether the strong players can be trained under `rules`. That needs opponents, games that
+    /// have winners, and parameters with ranges. A user's own strategy named `expert` may have no
+    /// such parameters.
     fn can_train(&self, rules: &Scenario, experts: &Scenario) -> Result<bool> {
         let casual = self.play(Role::Casual, rules, SampleSize::Eighth)?;
         let has_ranges = experts
             .ranges_of(EXPERT, &[])
             .is_ok_and(|ranges| !ranges.is_empty());
-        Ok(has_ranges && casual.has_rivals() && casual.meets(Needs::SomeWinners))
+        Ok(has_ranges && casual.has_rivals() && casual.meets(RequiredEndings::SomeWinners))
     }
 }

@@ -1,9 +1,10 @@
-//! A table that has been played: who sat at it, its figures, and what its games can support.
+//! The results of a table that has been played: who sat at it, its figures, and whether enough of
+//! its games ended to draw conclusions.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::quantity::{Movement, NamedQuantity, UNFINISHED};
+use super::quantity::{NamedQuantity, QuantityChange, UNFINISHED};
 use crate::document::{Mark, Series, Tone};
 use crate::engine::Sample;
 use crate::model::Estimates;
@@ -11,21 +12,25 @@ use crate::scenario::Scenario;
 use crate::stats::{Estimate, Unit};
 use crate::study::PlayedGroup;
 
-/// If this share of the games was stopped, we judge that those that ended are no fair sample.
-const MANY_STOPPED: f64 = 0.05;
-/// If under this share of the games has a winner, we judge that they do not show how to win.
-const FEW_WON: f64 = 0.05;
+/// If at least this share of a table's games hit the round limit, we judge that the games that
+/// ended are a biased sample, and draw no conclusion from them.
+const MAX_TRUSTED_UNFINISHED_RATE: f64 = 0.05;
+/// If less than this share of a table's games has a winner, we judge that its games cannot show
+/// what makes a player win.
+const MIN_SHARE_OF_GAMES_WON: f64 = 0.05;
 
 #[derive(Clone)]
-pub(crate) struct Played {
+pub(crate) struct PlayedTable {
     pub role: Role,
     /// Names the players in a sentence, such as `casual players`.
     pub name: &'static str,
     pub table: Scenario,
-    /// The sample size that experiments on this table are scaled to.
+    /// The sample size from which follow-up experiments on this table, such as variations of its
+    /// rules, derive their own numbers of games.
     pub size: SampleSize,
     pub(super) record: Record,
-    /// Figures that an experiment has added. They take the place of metrics of the same name.
+    /// Figures that were computed outside the table's tally, by metric name. `get` prefers them to
+    /// the tally's metric of the same name.
     added: BTreeMap<&'static str, Estimate>,
 }
 
@@ -33,7 +38,8 @@ pub(crate) struct Played {
 #[derive(Clone)]
 pub(super) struct Record {
     pub group: Arc<PlayedGroup>,
-    /// A version after the first was played as a paired diff from the first.
+    /// The index of this record's version of the rules in the study. Version 0 is the baseline, and
+    /// later versions were played on the same deals.
     pub version: usize,
 }
 
@@ -53,29 +59,35 @@ pub(crate) enum Role {
     Seated,
 }
 
-/// How many games a table gets, as a multiple of a full sample.
+/// How many games a table gets, relative to `Full`, the ordinary number that
+/// `Workload::sample_games` sets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum SampleSize {
-    /// The scenario's rules and the edition get four full samples.
+    /// Four times the ordinary number of games. It is used for the scenario's own rules and for the
+    /// edition.
     Large,
     Full,
-    /// The many tables that show how a figure moves get half a sample.
+    /// Half the ordinary number of games. It is used for the many variations of the rules that the
+    /// chapters chart.
     Half,
-    /// A match-up gets a quarter of a sample.
+    /// A quarter of the ordinary number of games. It is used for one strategy playing against
+    /// another.
     Quarter,
-    /// An eighth of a sample is enough to rank changes, or to draw a rough picture.
+    /// An eighth of the ordinary number of games, which is enough to rank fixes or to draw a rough
+    /// chart.
     Eighth,
 }
 
 /// How games must have ended for a figure to say anything about the rules.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Needs {
+pub(crate) enum RequiredEndings {
     Nothing,
-    /// Few of the games may have been stopped at `max_rounds`.
+    /// Nearly all games must have ended by themselves, and not been stopped at `max_rounds`.
     Endings,
-    /// In addition, some of the games must have a winner.
+    /// Nearly all games must have ended by themselves, and at least 5% must have a winner.
     SomeWinners,
-    /// In addition, most of the games must have a winner, because shares of wins are compared.
+    /// Nearly all games must have ended by themselves, and at least half must have a winner,
+    /// because win rates are compared.
     MostWon,
 }
 
@@ -96,13 +108,14 @@ impl Role {
         }
     }
 
-    /// Whether these players' faults are faults of the rules, and not of the user's strategies.
-    pub fn judges_rules(self) -> bool {
+    /// Whether a fault among this kind of player is blamed on the rules. That is so for casual and
+    /// strong players, but not for the user's own strategies.
+    pub fn faults_count_against_rules(self) -> bool {
         matches!(self, Self::Casual | Self::Strong)
     }
 }
 
-impl Played {
+impl PlayedTable {
     pub(super) fn new(role: Role, table: Scenario, size: SampleSize, record: Record) -> Self {
         Self {
             role,
@@ -136,9 +149,10 @@ impl Played {
             .unwrap_or_else(|| self.sample().get(metric))
     }
 
-    /// Gives a metric's figure, or an undefined one if many of the games were stopped.
+    /// Gives a metric's figure, or an undefined one if so many games hit the round limit that the
+    /// figure would be biased.
     pub fn get_if_ended(&self, metric: &str) -> Estimate {
-        let is_known = metric == UNFINISHED.metric || self.meets(Needs::Endings);
+        let is_known = metric == UNFINISHED.metric || self.meets(RequiredEndings::Endings);
         if is_known {
             self.get(metric)
         } else {
@@ -147,7 +161,7 @@ impl Played {
     }
 
     /// Writes a quantity's value at this table, such as `131 rounds`.
-    pub fn says(&self, quantity: NamedQuantity) -> String {
+    pub fn value_in_words(&self, quantity: NamedQuantity) -> String {
         quantity.in_full(self.get(quantity.metric))
     }
 
@@ -168,8 +182,9 @@ impl Played {
         self.fair_share() < 1.0
     }
 
-    /// Gives a bar of this many fair shares of the wins, or `None` if nobody has a rival.
-    pub fn fair_shares(&self, shares: f64) -> Option<f64> {
+    /// Returns `shares` times the win rate that an even game gives each player, for use as a
+    /// check's limit. Returns `None` if nobody has an opponent.
+    pub fn fair_share_times(&self, shares: f64) -> Option<f64> {
         self.has_rivals().then(|| shares * self.fair_share())
     }
 
@@ -183,8 +198,8 @@ impl Played {
         Series::new(self.name, values).toned(self.role.tone())
     }
 
-    /// Marks where bars of wins would stand in an even game. That is below a fair share if some
-    /// games have no winner.
+    /// Makes a chart's guide line at the win rate that every seat would have in an even game. The
+    /// line lies below 1/N for N players if some games have no winner.
     pub fn fair_mark(&self) -> Mark {
         if self.mean_win_rate() > 0.99 * self.fair_share() {
             return Mark::fair(self.fair_share());
@@ -199,42 +214,44 @@ impl Played {
         self.seat_rates().map(|rate| rate.value).sum::<f64>() / self.players() as f64
     }
 
-    pub fn meets(&self, needs: Needs) -> bool {
-        self.lacks(needs).is_none()
+    pub fn meets(&self, needs: RequiredEndings) -> bool {
+        self.why_inconclusive(needs).is_none()
     }
 
-    /// Says why these games do not meet `needs`, or returns `None` if they do.
-    pub fn lacks(&self, needs: Needs) -> Option<String> {
+    /// Says why this table's games fall short of `needs`, such as that too few had a winner.
+    /// Returns `None` if they meet it.
+    pub fn why_inconclusive(&self, needs: RequiredEndings) -> Option<String> {
         let name = self.name;
         let least_won = match needs {
-            Needs::Nothing => return None,
-            _ if self.get(UNFINISHED.metric).value >= MANY_STOPPED => {
+            RequiredEndings::Nothing => return None,
+            _ if self.get(UNFINISHED.metric).value >= MAX_TRUSTED_UNFINISHED_RATE => {
                 let round = self.table.integer("max_rounds");
                 return Some(format!(
                     "among {name}, {} of games were stopped at round {round}",
-                    self.says(UNFINISHED)
+                    self.value_in_words(UNFINISHED)
                 ));
             }
-            Needs::Endings => return None,
-            Needs::SomeWinners => FEW_WON,
-            Needs::MostWon => 0.5,
+            RequiredEndings::Endings => return None,
+            RequiredEndings::SomeWinners => MIN_SHARE_OF_GAMES_WON,
+            RequiredEndings::MostWon => 0.5,
         };
         let won = self.mean_win_rate() / self.fair_share();
         let games = match won {
             0.0 => "no game",
-            ..FEW_WON => "hardly a game",
+            ..MIN_SHARE_OF_GAMES_WON => "hardly a game",
             _ => "less than half of the games",
         };
         (won < least_won).then(|| format!("among {name}, {games} had a winner"))
     }
 
-    /// Compares a quantity at two tables, or returns `None` unless both know its figure. The
-    /// interval takes the tables as independent although they share their deals, so it errs wide.
-    pub fn movement_to(&self, other: &Self, quantity: NamedQuantity) -> Option<Movement> {
+    /// Returns how `quantity` changes from this table to `other`, or `None` if it is undefined at
+    /// either. The confidence interval treats the tables as independent although they share their
+    /// deals, so it errs on the wide side.
+    pub fn change_to(&self, other: &Self, quantity: NamedQuantity) -> Option<QuantityChange> {
         let before = self.get_if_ended(quantity.metric);
         let after = other.get_if_ended(quantity.metric);
         let change = after.less(&before);
-        change.value.is_finite().then_some(Movement {
+        change.value.is_finite().then_some(QuantityChange {
             quantity,
             before,
             after,
@@ -242,9 +259,9 @@ impl Played {
         })
     }
 
-    /// Gives the change from the baseline of the diff that this table was played in, paired deal by
-    /// deal. It is `None` for a table that was played alone, and for a figure that no single deal
-    /// has, such as a gap or a percentile.
+    /// Gives the change in `quantity` from the baseline rules that this table was played beside,
+    /// paired deal by deal. It is `None` for a table that was played alone, and for a figure that
+    /// no single deal has, such as a gap or a percentile.
     pub(super) fn paired_change(&self, quantity: NamedQuantity) -> Option<Estimate> {
         let can_pair =
             self.record.version > 0 && matches!(quantity.unit, Unit::Rate | Unit::Number);
@@ -254,8 +271,8 @@ impl Played {
     }
 }
 
-/// Whether the seats do not all play alike.
-pub(crate) fn is_mixed(table: &Scenario) -> bool {
+/// Whether the seats differ in their strategies, or any seat has parameters of its own.
+pub(crate) fn has_mixed_strategies(table: &Scenario) -> bool {
     table
         .player_names()
         .windows(2)

@@ -1,14 +1,17 @@
-//! What the page and a game's checks and chapters are written with, in one import.
+//! Re-exports the items that the report's page and each game's checks and chapters use, so that
+//! they need only one import.
 
-pub(crate) use super::chapter::{Chapter, Draft, GameReport, Ruling, chapter};
-pub(crate) use super::check::{Answer, Area, Check, Excuse, excuses, worst};
+pub(crate) use super::chapter::{Chapter, ClaimRuling, Draft, GameReport, chapter};
+pub(crate) use super::check::{Answer, BalanceArea, Check, Excuse, excuse_paragraphs, worst};
 pub(crate) use super::common::*;
 pub(crate) use super::definition::ReportDefinition;
-pub(crate) use super::fix::{Fix, changed, resized};
+pub(crate) use super::fix::{Fix, with_player_count, with_rules_if_allowed};
 pub(crate) use super::heat_grid::{Changes, GridAxis, HeatGrid};
 pub(crate) use super::lab::{Lab, Workload};
 pub(crate) use super::panel::EXPERT;
-pub(crate) use super::played::{Needs, Played, Role, SampleSize, is_mixed};
+pub(crate) use super::played::{
+    PlayedTable, RequiredEndings, Role, SampleSize, has_mixed_strategies,
+};
 pub(crate) use super::quantity::*;
 pub(crate) use super::survey::Survey;
 pub(crate) use super::words::*;

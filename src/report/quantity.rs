@@ -9,15 +9,16 @@ pub(crate) const SEAT_GAP: NamedQuantity = NamedQuantity::gap("seat_gap", "gap b
 pub(crate) const UNFINISHED: NamedQuantity =
     NamedQuantity::rate("unfinished_rate", "share of games that never end");
 
-/// Players would not notice a figure that moves by less than this share of itself, in our
-/// judgement.
-const NOTICEABLE_MOVEMENT: f64 = 0.1;
+/// The page mentions a side effect only if it changes a figure by at least this fraction of the
+/// figure's earlier value. We judge that players would not notice less.
+const NOTICEABLE_RELATIVE_CHANGE: f64 = 0.1;
 
-/// A metric with a designer's words for it.
+/// A metric, together with the plain words and the unit that the page uses for it.
 #[derive(Clone, Copy)]
 pub(crate) struct NamedQuantity {
     pub metric: &'static str,
-    /// The word that goes before the name in a sentence, with its space. It may be empty.
+    /// The article that goes before the quantity's name in a sentence, with its trailing space,
+    /// such as `the `. It may be empty.
     pub article: &'static str,
     pub name: &'static str,
     pub unit: Unit,
@@ -99,8 +100,9 @@ impl NamedQuantity {
         }
     }
 
-    /// Writes `VERB from 131 to 70 rounds`, or `stays at 70 rounds` if the two values read alike.
-    pub fn goes(&self, verb: &str, before: Estimate, after: Estimate) -> String {
+    /// Describes a change of value, such as `falls from 131 to 70 rounds` when `verb` is "falls",
+    /// or `stays at 70 rounds` if both values round to the same text.
+    pub fn describe_change(&self, verb: &str, before: Estimate, after: Estimate) -> String {
         if self.bare(before) == self.bare(after) {
             return format!("stays at {}", self.in_full(after));
         }
@@ -111,7 +113,8 @@ impl NamedQuantity {
         )
     }
 
-    /// A sentence says "percentage points" for a gap, because a game may have points of its own.
+    /// Returns the noun that follows a value in a sentence. For a gap in win rates it is
+    /// "percentage point" in full, because a game may have points of its own.
     fn full_noun(&self) -> &'static str {
         if self.unit == Unit::Gap {
             "percentage point"
@@ -123,14 +126,14 @@ impl NamedQuantity {
 
 /// How one quantity differs between two tables.
 #[derive(Clone, Copy)]
-pub(crate) struct Movement {
+pub(crate) struct QuantityChange {
     pub quantity: NamedQuantity,
     pub before: Estimate,
     pub after: Estimate,
     pub change: Estimate,
 }
 
-impl Movement {
+impl QuantityChange {
     /// Writes a clause such as `the length of a game falls from 131 to 70 rounds`.
     pub fn clause(&self) -> String {
         let verb = if self.change.value < 0.0 {
@@ -141,12 +144,13 @@ impl Movement {
         format!(
             "{} {}",
             self.quantity.label(),
-            self.quantity.goes(verb, self.before, self.after)
+            self.quantity.describe_change(verb, self.before, self.after)
         )
     }
 
-    /// The size of the change as a share of the earlier value. An earlier value below 10% or below
-    /// 1 counts as that much, so that a small change to a tiny figure does not look large.
+    /// Returns the absolute change divided by the earlier value. The divisor is at least 0.1 for a
+    /// rate and at least 1 for a count, so that a small change to a tiny figure does not look
+    /// large.
     pub fn relative_size(&self) -> Estimate {
         let floor = if self.quantity.unit.is_fraction() {
             0.1
@@ -162,6 +166,6 @@ impl Movement {
     }
 
     pub fn is_noticeable(&self) -> bool {
-        self.relative_size().value >= NOTICEABLE_MOVEMENT
+        self.relative_size().value >= NOTICEABLE_RELATIVE_CHANGE
     }
 }

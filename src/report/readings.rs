@@ -1,10 +1,11 @@
-//! Measures what our readings of the rules are worth. Each key that stands for an unclear rule or a
-//! choice of the GM is set to its other values, one at a time.
+//! Measures how much the results depend on our interpretations ("readings") of the rules. Each key
+//! that stands for an unclear rule or a choice of the game master is set to other values, one at a
+//! time.
 
 use super::fix::Fix;
 use super::lab::Lab;
-use super::played::Played;
-use super::quantity::Movement;
+use super::played::PlayedTable;
+use super::quantity::QuantityChange;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::model::{Domain, Origin, RuleValue};
@@ -12,28 +13,34 @@ use crate::study::overrides_text;
 
 #[derive(Default)]
 pub(super) struct Readings {
-    /// The reading that moves a headline furthest comes first.
-    pub tried: Vec<OtherReading>,
-    /// The keys that have no other value to try.
+    /// The alternative rule values that were played, sorted so that the one that changes a main
+    /// figure of the game most comes first.
+    pub tried: Vec<AlternativeRuleReading>,
+    /// The keys of unclear rules and game master's choices for which no other allowed value was
+    /// found.
     pub untried_keys: Vec<String>,
 }
 
-/// Another value of one key, and what it does to the game.
-pub(super) struct OtherReading {
+/// An alternative interpretation of one rule: another value for its key, and how that value changes
+/// the game's figures.
+pub(super) struct AlternativeRuleReading {
     pub key: String,
     pub origin: Origin,
     /// The key and the value as `KEY=VALUE`.
     pub setting: String,
-    /// A clause that says what the value means.
+    /// A clause that says what the rule's alternative value means in play, such as `players may
+    /// step diagonally`.
     pub says: String,
-    pub played: Played,
-    /// This is `None` if no headline moves by more than luck.
-    pub largest_movement: Option<Movement>,
+    pub played: PlayedTable,
+    /// The largest relative change that this value causes in one of the game's main figures. It is
+    /// `None` if no such change is statistically significant.
+    pub largest_movement: Option<QuantityChange>,
 }
 
 impl Readings {
-    /// Tries the other values of each key. A key that the user has set is left alone, since its
-    /// value is no longer our choice.
+    /// Plays other values for each key that stands for an unclear rule or a choice of the game
+    /// master. A key that the user has set is left alone, since its value is no longer our
+    /// interpretation.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let Survey {
             focus, definition, ..
@@ -49,19 +56,23 @@ impl Readings {
             let tried_before = readings.tried.len();
             for value in other_values(&key.domain, &focus.table.value(name)) {
                 let fix = Fix::set("", name, &value);
-                let Some(played) = lab.vary_if_allowed(focus, fix.applied_to(&focus.table))? else {
+                let Some(played) =
+                    lab.play_variation_if_allowed(focus, fix.applied_to(&focus.table))?
+                else {
                     continue;
                 };
-                let mut movements = survey.movements(focus, &played);
+                let mut movements = survey.significant_changes(focus, &played);
                 if definition.team_keys.contains(&name) {
-                    // Other teams change what a fair share is, so only counts can be compared.
+                    // Changing the teams changes each player's expected win rate, so rates and gaps
+                    // are not comparable. Only counts, such as rounds, are kept.
                     movements.retain(|movement| !movement.quantity.unit.is_fraction());
                 }
-                readings.tried.push(OtherReading {
+                readings.tried.push(AlternativeRuleReading {
                     key: name.into(),
                     origin: key.origin,
                     setting: overrides_text(&fix.overrides),
-                    says: (definition.reading)(name, &value).unwrap_or_else(|| key.meaning.clone()),
+                    says: (definition.describe_rule_value)(name, &value)
+                        .unwrap_or_else(|| key.meaning.clone()),
                     played,
                     largest_movement: movements.first().copied(),
                 });
@@ -70,16 +81,18 @@ impl Readings {
                 readings.untried_keys.push(name.into());
             }
         }
-        readings
-            .tried
-            .sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+        readings.tried.sort_by(|a, b| {
+            b.largest_relative_change()
+                .total_cmp(&a.largest_relative_change())
+        });
         Ok(readings)
     }
 }
 
-impl OtherReading {
-    /// The relative size of the largest movement, by which the readings are ranked.
-    fn weight(&self) -> f64 {
+impl AlternativeRuleReading {
+    /// Returns the largest relative change that this rule value causes in a main figure of the
+    /// game, or 0. The page ranks the alternative values by it.
+    fn largest_relative_change(&self) -> f64 {
         self.largest_movement
             .map_or(0.0, |movement| movement.relative_size().value)
     }

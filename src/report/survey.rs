@@ -1,62 +1,70 @@
-//! The survey of the scenario's own rules: who played them, and the answer to every check.
+//! The survey is a report's first stage. It plays the scenario's unchanged rules with casual,
+//! strong and the user's own players, and answers every check.
 
 use super::check::{Answer, worst};
-use super::common::UNEVEN_TABLE;
+use super::common::UNEVEN_TABLE_CHECK;
 use super::definition::ReportDefinition;
 use super::panel::{Panel, StrongTraining};
-use super::played::{Needs, Played, Role, SampleSize, is_mixed};
-use super::quantity::Movement;
+use super::played::{PlayedTable, RequiredEndings, Role, SampleSize, has_mixed_strategies};
+use super::quantity::QuantityChange;
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::stats::is_significant;
 use crate::text::listed;
 
-/// Away from the main table, a game that does not end is stopped after this many rounds. That is
-/// far past every bar for a game's length, so playing on would only cost time.
-pub(super) const MOST_ROUNDS: i64 = 2000;
-/// No game has more headlines than this. Bonferroni's correction of their changes uses the number.
+/// The report's experiments stop a game after this many rounds, even if the user's `max_rounds` is
+/// higher. That is far past every check's limit on length, so playing on would only cost time. The
+/// run of the user's own scenario keeps its `max_rounds`.
+pub(super) const EXPERIMENT_ROUND_LIMIT: i64 = 2000;
+/// An upper bound on how many main figures (`ReportDefinition::headlines`) a game has. Bonferroni's
+/// correction uses it when testing which of those figures a rule change moves.
 const MOST_HEADLINES: usize = 8;
 
 pub(crate) struct Survey {
     pub definition: &'static ReportDefinition,
     /// The scenario as the user gave it.
     pub scenario: Scenario,
-    /// The user's players in their own seats, without goals and with stand-ins for slow strategies.
-    pub seated: Played,
+    /// The results of the user's players in the seats that the user gave them. Strategies that
+    /// search ahead are too slow, and are replaced by the game's default strategy.
+    pub seated: PlayedTable,
     /// The table that the chapters describe. It has the user's players if the user chose some and
     /// their games have winners, and casual players otherwise.
-    pub focus: Played,
-    pub casual: Played,
-    pub strong: Played,
+    pub focus: PlayedTable,
+    pub casual: PlayedTable,
+    pub strong: PlayedTable,
     pub training: StrongTraining,
-    /// The answers are ordered by kind of player, and then as the checks are.
+    /// The answer to every check: first for casual players, then for strong players, then for the
+    /// user's own, each in the order of the game's checks.
     pub answers: Vec<Answer>,
-    /// The strategies that search. They are too slow to experiment with, so they get a stand-in.
+    /// The names of the user's strategies that search ahead. They are too slow for the report's
+    /// experiments, where the game's default strategy replaces them.
     pub slow_strategies: Vec<String>,
-    /// Whether `max_rounds` was lowered to [`MOST_ROUNDS`] away from the main table.
+    /// Whether the report's experiments lowered the user's `max_rounds` to
+    /// [`EXPERIMENT_ROUND_LIMIT`], because some games did not end.
     pub is_cut_short: bool,
 }
 
 impl Survey {
-    /// Trains the panel's strong players for the scenario's rules, and asks every check.
+    /// Trains the strong players for the scenario's rules, plays those rules with each kind of
+    /// player, and answers every check.
     pub(super) fn measure(panel: &mut Panel, scenario: &Scenario) -> Result<Self> {
         let definition = panel.definition;
         let (mut rules, slow_strategies) = without_search(scenario)?;
         rules.goals.clear();
-        let is_cut_short =
-            rules.integer("max_rounds") > MOST_ROUNDS && panel.lab.pilot(&rules)?.has_unfinished;
+        let is_cut_short = rules.integer("max_rounds") > EXPERIMENT_ROUND_LIMIT
+            && panel.lab.pilot(&rules)?.has_unfinished;
         if is_cut_short {
-            rules = rules.with_set("max_rounds", MOST_ROUNDS)?;
+            rules = rules.with_set("max_rounds", EXPERIMENT_ROUND_LIMIT)?;
         }
         let training = panel.train_fully(&rules)?;
         panel.usual_values.clone_from(&training.values);
         let casual = panel.play(Role::Casual, &rules, SampleSize::Large)?;
         let strong = panel.play(Role::Strong, &rules, SampleSize::Large)?;
 
-        let players_differ = is_mixed(&rules) || (definition.seats_differ)(&rules);
+        let players_differ = has_mixed_strategies(&rules) || (definition.seats_differ)(&rules);
         let usual_strategies = [&rules.schema().default_strategy, definition.casual];
-        let is_usual =
-            !is_mixed(&rules) && usual_strategies.contains(&rules.player_names()[0].as_str());
+        let is_usual = !has_mixed_strategies(&rules)
+            && usual_strategies.contains(&rules.player_names()[0].as_str());
         let mut own = None;
         if !is_usual || !slow_strategies.is_empty() {
             let mut rotating = rules.clone();
@@ -70,10 +78,10 @@ impl Survey {
             answers.extend(panel.ask(kind, |_| true)?);
         }
         if players_differ {
-            answers.extend(UNEVEN_TABLE.ask(&panel.lab, &seated)?);
+            answers.extend(UNEVEN_TABLE_CHECK.ask(&panel.lab, &seated)?);
         }
         let focus = own
-            .filter(|own| own.meets(Needs::SomeWinners))
+            .filter(|own| own.meets(RequiredEndings::SomeWinners))
             .unwrap_or_else(|| casual.clone());
         Ok(Self {
             definition,
@@ -89,7 +97,8 @@ impl Survey {
         })
     }
 
-    /// The scenario that fixes and the edition change.
+    /// Returns the baseline scenario, to which fixes are applied: the user's, without goals or slow
+    /// strategies.
     pub fn rules(&self) -> &Scenario {
         &self.seated.table
     }
@@ -102,7 +111,8 @@ impl Survey {
         self.casual.has_rivals()
     }
 
-    /// Says why nobody has a rival, in a clause that starts a sentence.
+    /// Says why no player has an opponent (a solo game, or a single team), in a clause that starts
+    /// a sentence.
     pub fn why_no_rivals(&self) -> &'static str {
         if self.players() == 1 {
             "There is only one player"
@@ -111,8 +121,9 @@ impl Survey {
         }
     }
 
-    /// Gives the table of casual or of strong players, or the chapters' table for any other role.
-    pub fn kind(&self, role: Role) -> &Played {
+    /// Gives the results of the casual or the strong players. For any other role it gives `focus`,
+    /// the table that the chapters describe.
+    pub fn results_of_role(&self, role: Role) -> &PlayedTable {
         match role {
             Role::Casual => &self.casual,
             Role::Strong => &self.strong,
@@ -120,34 +131,36 @@ impl Survey {
         }
     }
 
-    /// The players who have a fault of this topic, if any have.
-    pub fn faulty(&self, topic: &str) -> Option<&Played> {
+    /// Returns the results of the first kind of player (casual, strong, then the user's own) that
+    /// misses the check named `topic`, if any does.
+    pub fn players_missing_check(&self, topic: &str) -> Option<&PlayedTable> {
         let role = self.first_fault(topic)?.role();
-        Some(self.kind(role)).filter(|kind| kind.role == role)
+        Some(self.results_of_role(role)).filter(|kind| kind.role == role)
     }
 
-    /// Lists the casual, the strong and the user's own players, leaving out those whose games did
-    /// not end.
-    pub fn kinds(&self) -> Vec<&Played> {
+    /// Lists the results of the casual, the strong and the user's own players, leaving out any
+    /// table at which many games hit the round limit.
+    pub fn results_by_role(&self) -> Vec<&PlayedTable> {
         let mut kinds = vec![&self.casual, &self.strong];
         if self.focus.role == Role::Own {
             kinds.push(&self.focus);
         }
-        kinds.retain(|kind| kind.meets(Needs::Endings));
+        kinds.retain(|kind| kind.meets(RequiredEndings::Endings));
         kinds
     }
 
-    /// Lists the same kinds of player for a topic's chart. Those who have the topic's fault come
-    /// first, since the chart's guide line is drawn for the first.
-    pub fn kinds_for(&self, topic: &str) -> Vec<&Played> {
-        let mut kinds = self.kinds();
+    /// Lists the results of each kind of player, for a chart on the check named `topic`. The kind
+    /// that misses the check comes first, since the chart's guide line is drawn for the first
+    /// entry.
+    pub fn results_by_role_for_check(&self, topic: &str) -> Vec<&PlayedTable> {
+        let mut kinds = self.results_by_role();
         let faulty = self.first_fault(topic).map(Answer::role);
         kinds.sort_by_key(|kind| Some(kind.role) != faulty);
         kinds
     }
 
     /// The strong players' table, with everyone playing `strategy` instead.
-    pub fn table_of(&self, strategy: &str) -> Result<Scenario> {
+    pub fn table_all_playing(&self, strategy: &str) -> Result<Scenario> {
         self.strong.table.all_playing(strategy)
     }
 
@@ -161,7 +174,7 @@ impl Survey {
     pub fn answers_of_rules(&self) -> impl Iterator<Item = &Answer> {
         self.answers
             .iter()
-            .filter(|answer| answer.role().judges_rules())
+            .filter(|answer| answer.role().faults_count_against_rules())
     }
 
     pub fn answer(&self, topic: &str, role: Role) -> Option<&Answer> {
@@ -172,14 +185,15 @@ impl Survey {
         self.answers_to(topic).find(|answer| answer.is_fault())
     }
 
-    /// Whether casual or strong players have a fault of this topic.
+    /// Whether casual or strong players miss the check named `topic`.
     pub fn rules_have_fault(&self, topic: &str) -> bool {
         self.first_fault(topic)
-            .is_some_and(|fault| fault.role().judges_rules())
+            .is_some_and(|fault| fault.role().faults_count_against_rules())
     }
 
-    /// Writes a chapter's heading from a topic's worst answer, so that a chapter and a finding
-    /// cannot disagree. Returns `None` if the question does not arise.
+    /// Writes a chapter's heading from the worst answer to the check named `topic`, so that the
+    /// chapter cannot contradict the page's list of faults. Returns `None` if the check does not
+    /// apply.
     pub fn heading(&self, topic: &str, if_missed: &str, if_met: &str) -> Option<String> {
         let answer = worst(
             self.answers_of_rules()
@@ -188,34 +202,43 @@ impl Survey {
         Some(answer.heading(if_missed, if_met))
     }
 
-    /// Lists the headlines that differ between two tables by more than luck, the largest first.
-    pub fn movements(&self, before: &Played, after: &Played) -> Vec<Movement> {
-        let mut movements: Vec<Movement> = self
+    /// Lists the game's main figures that differ significantly between two tables, with the largest
+    /// relative change first.
+    pub fn significant_changes(
+        &self,
+        before: &PlayedTable,
+        after: &PlayedTable,
+    ) -> Vec<QuantityChange> {
+        let mut movements: Vec<QuantityChange> = self
             .definition
             .headlines
             .iter()
-            .filter_map(|&headline| before.movement_to(after, headline))
+            .filter_map(|&headline| before.change_to(after, headline))
             .collect();
         movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));
         movements.sort_by(|a, b| b.relative_size().value.total_cmp(&a.relative_size().value));
         movements
     }
 
-    /// Writes one clause on the movements that `is_wanted` accepts, or `None` if there are none.
-    pub fn effects(
+    /// Writes one clause on the significant changes in the game's main figures from `before` to
+    /// `after`, keeping those that `is_wanted` accepts. Returns `None` if there are none.
+    pub fn describe_changes(
         &self,
-        before: &Played,
-        after: &Played,
-        is_wanted: impl Fn(&Movement) -> bool,
+        before: &PlayedTable,
+        after: &PlayedTable,
+        is_wanted: impl Fn(&QuantityChange) -> bool,
     ) -> Option<String> {
-        let wanted = self.movements(before, after).into_iter().filter(is_wanted);
+        let wanted = self
+            .significant_changes(before, after)
+            .into_iter()
+            .filter(is_wanted);
         let clauses: Vec<String> = wanted.map(|movement| movement.clause()).collect();
         (!clauses.is_empty()).then(|| listed(&clauses, "and"))
     }
 }
 
-/// Seats the game's default strategy in place of each strategy that searches. Also returns the
-/// names of those that search.
+/// Returns `scenario` with the game's default strategy in place of each slow strategy that searches
+/// ahead, and the names of the strategies that were replaced.
 fn without_search(scenario: &Scenario) -> Result<(Scenario, Vec<String>)> {
     let table = scenario.resolve()?.table;
     let mut players = Vec::new();

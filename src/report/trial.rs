@@ -1,37 +1,42 @@
 //! Chooses the fixes to try against a fault, and judges what each one did to it.
 
-use super::check::{Answer, Area};
-use super::fix::{Fix, undoings};
-use super::played::Played;
+use super::check::{Answer, BalanceArea};
+use super::fix::{Fix, fixes_undoing_user_changes};
+use super::played::PlayedTable;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::stats::{Estimate, Verdict, is_significant};
 
-/// The page describes this many fixes for each finding. Bonferroni's correction of their gains uses
-/// the same number.
-pub(super) const MOST_SHOWN: usize = 3;
-/// A gain of this share of the way to the bar would be worth having, in our judgement.
-const WORTHWHILE_GAIN: f64 = 0.5;
+/// The page describes this many fixes in full for each fault. The test of whether a fix helps
+/// applies Bonferroni's correction for this many comparisons.
+pub(super) const MAX_FIXES_SHOWN_PER_FAULT: usize = 3;
+/// A fix is worth having if it closes this fraction of the distance between a fault's figure and
+/// the check's limit. We chose the value by judgement.
+const WORTHWHILE_SHARE_OF_DISTANCE_TO_LIMIT: f64 = 0.5;
 
-/// One fix, played by the kind of player that has the fault.
+/// The result of trying one fix against one fault, played by the kind of player (casual or strong)
+/// that has the fault.
 pub(super) struct FixTrial {
     pub fix: Fix,
-    pub played: Played,
-    /// The answer under the fix. It is `None` if the question no longer arises.
+    pub played: PlayedTable,
+    /// The answer to the fault's check with the fix applied. It is `None` if the check no longer
+    /// applies under the fixed rules.
     pub after: Option<Answer>,
-    /// The figure under the fix, less the figure under the scenario's rules.
+    /// The fault's figure with the fix applied, minus that figure under the scenario's rules.
     pub change: Estimate,
     /// Whether the fix helps. The verdict is unclear if more games could show a worthwhile gain.
     pub verdict: Verdict,
-    /// The fix moves the figure the wrong way, by more than luck.
+    /// True if the fix makes the fault's figure significantly worse.
     pub is_worse: bool,
     /// The fault is gone for every kind of player that played the fix.
     pub clears: bool,
-    /// The figure as a multiple of its bar, for the kind of player that fares worst.
+    /// The ratio of the fault's figure to the check's limit with the fix applied, where over 1 is
+    /// bad. If both casual and strong players tried the fix, it is the larger ratio.
     pub size: f64,
 }
 
-/// Lists the fixes that may help against any of these answers and that change the scenario's rules.
+/// Lists the fixes to try against the faults in `answers`, without duplicates and without fixes
+/// that would leave the scenario's rules unchanged.
 pub(super) fn fixes_against<'a>(
     survey: &Survey,
     answers: impl IntoIterator<Item = &'a Answer>,
@@ -40,15 +45,16 @@ pub(super) fn fixes_against<'a>(
     let mut fixes = Vec::new();
     let mut is_of_set_up = false;
     for answer in answers {
-        is_of_set_up |= answer.check.area == Area::SetUp;
+        is_of_set_up |= answer.check.area == BalanceArea::SetUp;
         fixes.extend((survey.definition.fixes)(
             answer.topic(),
             rules,
             &answer.source,
         ));
     }
-    // The designer's own map or board is given up only for a fault of the set-up.
-    let undoings = undoings(rules, survey.definition.team_keys)?;
+    // Undoing the user's own rule changes is tried too. But a map or board that the user laid out
+    // is replaced by a random one only if a check on the set-up is missed.
+    let undoings = fixes_undoing_user_changes(rules, survey.definition.team_keys)?;
     fixes.extend(
         undoings
             .into_iter()
@@ -67,8 +73,9 @@ pub(super) fn fixes_against<'a>(
 }
 
 impl FixTrial {
-    /// Judges a fix by how far it takes the figure of `fault` towards its bar.
-    pub fn judge(fault: &Answer, fix: Fix, played: Played, after: Option<Answer>) -> Self {
+    /// Judges a fix by how far it moves the figure of `fault` towards the check's limit. `after` is
+    /// the same check's answer with the fix applied.
+    pub fn judge(fault: &Answer, fix: Fix, played: PlayedTable, after: Option<Answer>) -> Self {
         let change = match &after {
             Some(after) if after.is_judged() => after
                 .source
@@ -76,25 +83,29 @@ impl FixTrial {
                 .unwrap_or(after.figure.less(&fault.figure)),
             _ => Estimate::UNDEFINED,
         };
-        let gain = if fault.is_floor() {
+        let gain = if fault.limit_is_minimum() {
             change
         } else {
             change.negated()
         };
-        let is_real = is_significant(&gain, MOST_SHOWN);
-        // A figure that is barely past its bar counts as half a bar past it.
+        let is_real = is_significant(&gain, MAX_FIXES_SHOWN_PER_FAULT);
+        // The distance from the figure to the check's limit counts as at least half the limit, so
+        // that a tiny gain on a marginal fault does not look worthwhile.
         let way_to_bar = fault
             .goal
             .overshoot(fault.figure.value)
             .max(fault.bar().value / 2.0);
         let verdict = if after.iter().all(Answer::is_met) || (is_real && gain.value > 0.0) {
             Verdict::Met
-        } else if !is_real && gain.value != 0.0 && gain.high > WORTHWHILE_GAIN * way_to_bar {
+        } else if !is_real
+            && gain.value != 0.0
+            && gain.high > WORTHWHILE_SHARE_OF_DISTANCE_TO_LIMIT * way_to_bar
+        {
             Verdict::Unclear
         } else {
             Verdict::Missed
         };
-        let size = after.as_ref().map_or(0.0, Answer::size);
+        let size = after.as_ref().map_or(0.0, Answer::ratio_to_limit);
         let clears = size < 1.0 && after.iter().all(Answer::is_met);
         let is_worse = is_real && verdict == Verdict::Missed;
         Self {
@@ -113,7 +124,8 @@ impl FixTrial {
         self.verdict == Verdict::Met
     }
 
-    /// Whether games stop ending under the fix. That narrows every gap, but it is no help.
+    /// Whether the fix leaves too many games unfinished or without a winner to judge. That narrows
+    /// every gap in win rates, but is no real help.
     pub fn stalls(&self) -> bool {
         !self.after.iter().all(Answer::is_judged)
     }

@@ -4,10 +4,11 @@ use crate::stats::{Estimate, Unit};
 use crate::text::counted;
 
 /// The heading of a section whose experiment was too small to answer its question.
-pub(crate) const TOO_FEW: &str = "Too few games were played to tell.";
+pub(crate) const TOO_FEW_GAMES_HEADING: &str = "Too few games were played to tell.";
 
-/// The heading of a section whose games support no conclusion.
-pub(crate) fn unjudged(why: &str) -> String {
+/// Writes the heading for a section that can draw no conclusion. `why` is a clause that gives the
+/// reason, such as that no game had a winner.
+pub(crate) fn cannot_judge_heading(why: &str) -> String {
     format!("This cannot be judged: {why}.")
 }
 
@@ -43,7 +44,8 @@ pub(super) fn digits(unit: Unit, figure: Estimate) -> String {
     )
 }
 
-/// A rate gets its `%`. Any other number is written bare, so that the caller can add a noun.
+/// Writes `value` with this many decimals. A rate gets its `%` sign, and any other number gets no
+/// unit, so that the caller can add a noun.
 pub(super) fn with_decimals(unit: Unit, value: f64, decimals: usize) -> String {
     if unit == Unit::Rate {
         unit.rounded(value, decimals)

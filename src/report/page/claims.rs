@@ -1,4 +1,4 @@
-//! Writes the section on the author's claims.
+//! Writes the section that judges what the game's author claims about the game.
 
 use std::collections::BTreeMap;
 
@@ -23,9 +23,9 @@ pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
         evidence,
     } in claims
     {
-        let [verdict, ..] = words(ruling);
-        let is_good =
-            matches!(ruling, Ruling::Holds | Ruling::Fails).then_some(ruling == Ruling::Holds);
+        let [verdict, ..] = ruling_wordings(ruling);
+        let is_good = matches!(ruling, ClaimRuling::Holds | ClaimRuling::Fails)
+            .then_some(ruling == ClaimRuling::Holds);
         table
             .rows
             .push(vec![says.into(), verdict.into(), evidence.as_str().into()]);
@@ -41,7 +41,7 @@ pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
     blocks.push(Block::Data(table));
     let mut clauses = Vec::new();
     for (ruling, count) in counts {
-        let [_, singular, plural] = words(ruling);
+        let [_, singular, plural] = ruling_wordings(ruling);
         clauses.push(format!(
             "{count} {}",
             if count == 1 { singular } else { plural }
@@ -55,19 +55,20 @@ pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
     ))
 }
 
-/// Gives a ruling's label, and then what the heading says of one such claim and of several.
-fn words(ruling: Ruling) -> [&'static str; 3] {
+/// Gives three wordings of our judgement of an author's claim: its label, the verb phrase for one
+/// such claim, and the verb phrase for several.
+fn ruling_wordings(ruling: ClaimRuling) -> [&'static str; 3] {
     match ruling {
-        Ruling::Holds => ["true", "holds", "hold"],
-        Ruling::Partly => ["partly true", "holds in part", "hold in part"],
-        Ruling::Fails => ["not so", "does not hold", "do not hold"],
-        Ruling::NotShown => ["not shown", "was not shown", "were not shown"],
-        Ruling::Taste => [
+        ClaimRuling::Holds => ["true", "holds", "hold"],
+        ClaimRuling::Partly => ["partly true", "holds in part", "hold in part"],
+        ClaimRuling::Fails => ["not so", "does not hold", "do not hold"],
+        ClaimRuling::NotShown => ["not shown", "was not shown", "were not shown"],
+        ClaimRuling::Taste => [
             "a matter of taste",
             "is a matter of taste",
             "are matters of taste",
         ],
-        Ruling::Unclear => ["unclear", "needs more games", "need more games"],
-        Ruling::Untested => ["not tested", "could not be tested", "could not be tested"],
+        ClaimRuling::Unclear => ["unclear", "needs more games", "need more games"],
+        ClaimRuling::Untested => ["not tested", "could not be tested", "could not be tested"],
     }
 }

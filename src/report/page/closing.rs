@@ -3,7 +3,7 @@
 use crate::present::examples_table;
 use crate::report::faults::FaultGroup;
 use crate::report::prelude::*;
-use crate::report::survey::MOST_ROUNDS;
+use crate::report::survey::EXPERIMENT_ROUND_LIMIT;
 use crate::scenario::bundled_strategies;
 
 const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any game was played. \
@@ -70,15 +70,16 @@ pub(super) fn method(
         );
     }
     if survey.is_cut_short {
-        how +=
-            &format!(" Away from the main table, games were stopped after {MOST_ROUNDS} rounds.");
+        how += &format!(
+            " Away from the main table, games were stopped after {EXPERIMENT_ROUND_LIMIT} rounds."
+        );
     }
     let blocks = vec![
         Block::Text(how),
         Block::Command(CommandLine::report(main).to_string()),
         Block::Text(HOW_FAULTS_ARE_FOUND.into()),
-        Block::Table(questions(survey, groups)),
-        Block::Table(strategies(survey)),
+        Block::Table(questions_table(survey, groups)),
+        Block::Table(strategies_table(survey)),
     ];
     Section::answer(
         "The method",
@@ -87,8 +88,9 @@ pub(super) fn method(
     )
 }
 
-/// Lists each question with its worst answer.
-fn questions(survey: &Survey, groups: &[FaultGroup]) -> Table {
+/// Makes a grid with a line for each check, which shows its worst answer among all the kinds of
+/// player.
+fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
     let columns = vec![
         Column::named("question"),
         Column::number("value", "measured"),
@@ -132,7 +134,7 @@ fn questions(survey: &Survey, groups: &[FaultGroup]) -> Table {
     table
 }
 
-fn strategies(survey: &Survey) -> Table {
+fn strategies_table(survey: &Survey) -> Table {
     let columns = vec![
         Column::named("strategy"),
         Column::plain("about", "how it plays"),

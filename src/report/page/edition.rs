@@ -12,8 +12,9 @@ use crate::report::prelude::*;
 
 const EDITION_STEM: &str = AnswerFile::EDITION.stem;
 const QUESTION: &str = "A proposed edition";
-/// The chart stops at this many times the bar, so that one huge fault does not flatten the rest.
-const TALLEST_BAR: f64 = 10.0;
+/// The before-and-after chart shows each figure as a multiple of its check's limit. It caps that
+/// multiple at this value, so that one huge fault does not flatten the rest.
+const MAX_CHARTED_RATIO_TO_LIMIT: f64 = 10.0;
 
 #[derive(Serialize)]
 pub(super) struct EditionFields {
@@ -24,13 +25,15 @@ pub(super) struct EditionFields {
     exploitability: Option<Estimate>,
 }
 
-/// The edition, with the checks that its section is about.
+/// What is needed to write the page's section on the edition: the edition, the original rules'
+/// results, and the checks to discuss.
 pub(super) struct EditionPage<'a> {
     survey: &'a Survey,
     edition: &'a Edition,
     /// The checks that the edition is meant to clear, and those that it fails at some table.
     checks: Vec<&'static Check>,
-    /// The worst answer to each of those checks over all the tables, where the question arises.
+    /// For each check in `checks`, the edition's worst answer over all numbers and kinds of player.
+    /// A check that does not apply under the edition has no entry.
     worst_answers: Vec<&'a Answer>,
 }
 
@@ -67,7 +70,7 @@ impl<'a> EditionPage<'a> {
         page
     }
 
-    /// Sums the edition up in the sentences that follow the findings.
+    /// Writes the short summary of the edition that the page shows below its list of faults.
     pub fn proposal(&self) -> String {
         let changes: Vec<&str> = self
             .edition
@@ -92,19 +95,19 @@ impl<'a> EditionPage<'a> {
             .map(|fix| capitalised(&fix.says) + ".")
             .collect();
         let mut blocks = vec![Block::Text(changes.join(" "))];
-        let unmet: Vec<String> = self.unmet().map(unmet_sentence).collect();
+        let unmet: Vec<String> = self.unmet_answers().map(unmet_sentence).collect();
         if !unmet.is_empty() {
             blocks.push(Block::Text(unmet.join(" ")));
         }
         let were_faults = self
-            .at_own_size()
+            .answers_at_own_player_count()
             .filter(|answer| survey.rules_have_fault(answer.topic()));
-        blocks.extend(excuses(were_faults).into_iter().map(Block::Text));
+        blocks.extend(excuse_paragraphs(were_faults).into_iter().map(Block::Text));
         blocks.extend([
             Block::Chart(self.chart()),
             Block::Table(self.before_and_after()),
             Block::Heading("What it costs".into()),
-            Block::Text(self.costs()),
+            Block::Text(self.describe_drawbacks()),
             Block::Heading("Its rule text".into()),
         ]);
         blocks.extend(change_blocks(
@@ -112,7 +115,7 @@ impl<'a> EditionPage<'a> {
                 .scenario
                 .rule_changes(&survey.scenario, survey.players()),
         ));
-        blocks.push(Block::Table(self.by_size()));
+        blocks.push(Block::Table(self.table_by_player_count()));
         blocks.push(Block::Text(format!(
             "It is the best of {} tried. Strong players were {} At the other sizes they had a \
              short training. `{EDITION_STEM}.toml`, beside this page, holds it for any command; \
@@ -127,7 +130,7 @@ impl<'a> EditionPage<'a> {
     }
 
     pub fn fields(&self) -> EditionFields {
-        let leaves: Vec<&str> = self.unmet().map(Answer::topic).collect();
+        let leaves: Vec<&str> = self.unmet_answers().map(Answer::topic).collect();
         EditionFields {
             set: overrides_json(&all_overrides(&self.edition.fixes)),
             players: self.edition.sizes.clone(),
@@ -142,29 +145,30 @@ impl<'a> EditionPage<'a> {
         }
     }
 
-    /// Returns `edition.toml`, and then the files that it names.
+    /// Returns the name and contents of `edition.toml`, the edition as a scenario file, followed by
+    /// those of the files that it refers to.
     pub fn files(&self) -> Vec<(String, String)> {
         let mut files = self.edition.scenario.to_toml(EDITION_STEM);
         files[0].1.insert_str(0, &format!("# {}\n", self.heading()));
         files
     }
 
-    fn unmet(&self) -> impl Iterator<Item = &Answer> {
+    fn unmet_answers(&self) -> impl Iterator<Item = &Answer> {
         self.worst_answers
             .iter()
             .copied()
             .filter(|answer| !answer.is_met())
     }
 
-    fn at_size(&self, players: usize) -> impl Iterator<Item = &Answer> {
+    fn answers_at_player_count(&self, players: usize) -> impl Iterator<Item = &Answer> {
         self.edition
             .answers
             .iter()
             .filter(move |answer| answer.source.players() == players)
     }
 
-    fn at_own_size(&self) -> impl Iterator<Item = &Answer> {
-        self.at_size(self.survey.players())
+    fn answers_at_own_player_count(&self) -> impl Iterator<Item = &Answer> {
+        self.answers_at_player_count(self.survey.players())
     }
 
     fn heading(&self) -> String {
@@ -227,11 +231,11 @@ impl<'a> EditionPage<'a> {
         let before = self
             .checks
             .iter()
-            .map(|check| largest_size(self.survey.answers_of_rules(), check));
+            .map(|check| largest_ratio_to_limit(self.survey.answers_of_rules(), check));
         let after = self
             .checks
             .iter()
-            .map(|check| largest_size(self.at_own_size(), check));
+            .map(|check| largest_ratio_to_limit(self.answers_at_own_player_count(), check));
         let series = vec![
             Series::new("the rules now", before).toned(Tone::Neutral),
             Series::new("the edition", after).toned(Tone::Good),
@@ -269,7 +273,7 @@ impl<'a> EditionPage<'a> {
             for role in [Role::Casual, Role::Strong] {
                 let before = self.survey.answer(check.topic, role);
                 let after = self
-                    .at_own_size()
+                    .answers_at_own_player_count()
                     .find(|answer| answer.topic() == check.topic && answer.role() == role);
                 row.extend([before, after].map(|answer| answer.map_or(Cell::Empty, Answer::cell)));
             }
@@ -278,7 +282,7 @@ impl<'a> EditionPage<'a> {
         table
     }
 
-    fn by_size(&self) -> Table {
+    fn table_by_player_count(&self) -> Table {
         let title = "The edition at each size, for whichever players fare worse";
         let mut table = Table::new("edition_sizes", title, vec![Column::named("figure")]);
         for &size in &self.edition.sizes {
@@ -290,7 +294,7 @@ impl<'a> EditionPage<'a> {
         for check in &self.checks {
             let mut row = vec![check.quantity.caption().into()];
             for &size in &self.edition.sizes {
-                let answer = furthest_from_goal(self.at_size(size), check);
+                let answer = furthest_from_goal(self.answers_at_player_count(size), check);
                 row.push(
                     answer
                         .map_or_else(|| "does not arise".into(), in_brief)
@@ -302,8 +306,9 @@ impl<'a> EditionPage<'a> {
         table
     }
 
-    /// Says what the edition takes away, what else it moves, and which checks it brings into doubt.
-    fn costs(&self) -> String {
+    /// Describes the edition's drawbacks: the parts of the game that it removes, the other main
+    /// figures that it changes, and the checks that were met before and are now borderline.
+    fn describe_drawbacks(&self) -> String {
         let Self {
             survey, edition, ..
         } = self;
@@ -322,16 +327,16 @@ impl<'a> EditionPage<'a> {
             (&survey.casual, &edition.casual),
             (&survey.strong, &edition.strong),
         ] {
-            let effects = survey.effects(before, after, |movement| {
+            let effects = survey.describe_changes(before, after, |movement| {
                 movement.is_noticeable() && !shown.contains(&movement.quantity.metric)
             });
             costs.extend(effects.map(|effects| format!("Among {}, {effects}.", before.name)));
         }
-        for after in self.at_own_size() {
-            if after.is_close()
+        for after in self.answers_at_own_player_count() {
+            if after.is_too_close_to_call()
                 && survey
                     .answer(after.topic(), after.role())
-                    .is_some_and(Answer::is_clear)
+                    .is_some_and(Answer::is_met_without_excuse)
             {
                 costs.push(unmet_sentence(after));
             }
@@ -343,7 +348,8 @@ impl<'a> EditionPage<'a> {
     }
 }
 
-/// Returns the worst of the answers to `check`. Among met goals, the largest figure is the worst.
+/// Returns the answer to `check` with the worst verdict. If all meet the goal, it returns the one
+/// nearest to the check's limit.
 fn furthest_from_goal<'a>(
     answers: impl Iterator<Item = &'a Answer>,
     check: &Check,
@@ -351,14 +357,18 @@ fn furthest_from_goal<'a>(
     let mut answers: Vec<&Answer> = answers
         .filter(|answer| answer.topic() == check.topic)
         .collect();
-    answers.sort_by(|a, b| a.size().total_cmp(&b.size()));
+    answers.sort_by(|a, b| a.ratio_to_limit().total_cmp(&b.ratio_to_limit()));
     answers
         .into_iter()
         .max_by_key(|answer| (!answer.is_met()).then(|| answer.severity()))
 }
 
-/// Gives the worst figure of `check` as a multiple of its bar, or 0 if the question does not arise.
-fn largest_size<'a>(answers: impl Iterator<Item = &'a Answer>, check: &Check) -> Estimate {
+/// Gives the largest ratio of figure to limit among the answers to `check`, where over 1 is bad.
+/// Gives 0 if the check has no answers.
+fn largest_ratio_to_limit<'a>(
+    answers: impl Iterator<Item = &'a Answer>,
+    check: &Check,
+) -> Estimate {
     let mut answers = answers
         .filter(|answer| answer.topic() == check.topic)
         .peekable();
@@ -367,15 +377,15 @@ fn largest_size<'a>(answers: impl Iterator<Item = &'a Answer>, check: &Check) ->
     }
     let mut sizes = Vec::new();
     for answer in answers.filter(|answer| answer.is_judged()) {
-        let one_end = answer.size_of(answer.figure.low);
-        let other_end = answer.size_of(answer.figure.high);
+        let one_end = answer.ratio_to_limit_of(answer.figure.low);
+        let other_end = answer.ratio_to_limit_of(answer.figure.high);
         sizes.push(Estimate::new(
-            answer.size(),
+            answer.ratio_to_limit(),
             one_end.min(other_end),
             one_end.max(other_end),
         ));
     }
-    highest(sizes).map(|size| size.clamp(0.0, TALLEST_BAR))
+    highest(sizes).map(|size| size.clamp(0.0, MAX_CHARTED_RATIO_TO_LIMIT))
 }
 
 fn in_brief(answer: &Answer) -> String {

@@ -1,4 +1,5 @@
-//! Writes each group of faults as a finding.
+//! Writes each group of faults that share a cause as a finding: a statement of the fault with its
+//! evidence and advice, at the top of the page.
 
 use super::fixes;
 use crate::document::Finding;
@@ -8,7 +9,7 @@ use crate::report::prelude::*;
 pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Finding {
     let lead = &group.lead;
     let check = lead.check;
-    let mut notes = vec![("Holds for", holders(survey, lead))];
+    let mut notes = vec![("Holds for", who_has_fault_sentence(survey, lead))];
     if !group.others.is_empty() {
         let sentences: Vec<String> = group.others.iter().map(fault_sentence).collect();
         notes.push(("Same cause", sentences.join(" ")));
@@ -24,7 +25,7 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
         "Not luck: {} is {}. We call it a fault {} {}.",
         check.quantity.label(),
         check.quantity.interval(lead.figure),
-        lead.bad_side(),
+        lead.over_or_under(),
         check.quantity.in_full(lead.bar())
     );
     let mut details = vec![("How sure", how_sure)];
@@ -46,8 +47,8 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
     }
 }
 
-/// Draws each kind of player's figure against the bar, under the rules now and under the best fix.
-/// A finding gets this chart unless a chapter has drawn one for its topic.
+/// Draws a fault's figure for each kind of player, under the present rules and under the best fix,
+/// with a line at the check's limit. It is used unless a chapter has drawn a chart for that check.
 pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart {
     let check = group.lead.check;
     let best = group.best();
@@ -89,11 +90,12 @@ fn figure_sentence(answer: &Answer) -> String {
     capitalised(&answer.clause()) + "."
 }
 
-/// Says which kinds of player have the fault, and which do not.
-fn holders(survey: &Survey, fault: &Answer) -> String {
-    let clear = players_for_whom(survey, fault, "or", Answer::is_clear);
+/// Writes a sentence on which kinds of player (casual, strong or the user's own) have the fault,
+/// and which do not.
+fn who_has_fault_sentence(survey: &Survey, fault: &Answer) -> String {
+    let clear = players_for_whom(survey, fault, "or", Answer::is_met_without_excuse);
     let excused = players_for_whom(survey, fault, "and", |answer| answer.excuse().is_some());
-    let close = players_for_whom(survey, fault, "and", Answer::is_close);
+    let close = players_for_whom(survey, fault, "and", Answer::is_too_close_to_call);
     let unknown = players_for_whom(survey, fault, "and", |answer| {
         answer.needs_more_games || !answer.is_judged()
     });

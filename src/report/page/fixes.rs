@@ -1,19 +1,21 @@
-//! Writes what the trials of fixes showed: a finding's advice, and the section on all the fixes.
+//! Writes the results of trying fixes: the advice under each reported fault, and the section that
+//! lists all the fixes tried.
 
 use crate::document::Card;
 use crate::present::SET_FLAG;
 use crate::report::faults::FaultGroup;
 use crate::report::prelude::*;
-use crate::report::trial::{FixTrial, MOST_SHOWN};
+use crate::report::trial::{FixTrial, MAX_FIXES_SHOWN_PER_FAULT};
 
 const QUESTION: &str = "Fixes tried";
 
-/// Writes a finding's note on what to try.
+/// Writes the note "What to try" for a group of faults. It names the best fix and its effect, or
+/// says that none helps.
 pub(super) fn advice(group: &FaultGroup) -> String {
     let changes = counted(group.trials.len() as u64, "rule change");
     let Some(best) = group.best() else {
         return match group.trials.first() {
-            _ if !group.lead.role().judges_rules() => {
+            _ if !group.lead.role().faults_count_against_rules() => {
                 "Change who plays, or what each seat is given.".into()
             }
             None => "No rule change was tried against this.".into(),
@@ -26,8 +28,8 @@ pub(super) fn advice(group: &FaultGroup) -> String {
     let mut text = format!(
         "{}: {}.{}",
         capitalised(&best.fix.says),
-        effect(group, best),
-        among_strong(group)
+        effect_clause(group, best),
+        strong_players_sentence(group)
     );
     let mut harms = Vec::new();
     for harm in &group.harm {
@@ -44,10 +46,11 @@ pub(super) fn advice(group: &FaultGroup) -> String {
 }
 
 pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
-    // The faults of the rules come first, so they keep their numbers.
+    // Faults that only the user's players have are dropped here. They are sorted last, so the
+    // remaining groups keep the numbers that they have at the top of the page.
     let groups: Vec<&FaultGroup> = groups
         .iter()
-        .filter(|group| group.lead.role().judges_rules())
+        .filter(|group| group.lead.role().faults_count_against_rules())
         .collect();
     let helped = groups.iter().filter(|group| group.best().is_some()).count();
     let heading = match groups.len() {
@@ -74,7 +77,7 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
         )));
         let mut also_tried = Vec::new();
         for (index, trial) in group.trials.iter().enumerate() {
-            if index < MOST_SHOWN {
+            if index < MAX_FIXES_SHOWN_PER_FAULT {
                 blocks.push(Block::Card(card(survey, group, trial, index == 0)));
             } else {
                 also_tried.push(in_brief(trial));
@@ -92,15 +95,21 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
 }
 
 fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) -> Card {
-    let mut text = format!("With `{}`, {}.", trial.fix.flags(), effect(group, trial));
-    let side_effects = survey.effects(survey.kind(group.lead.role()), &trial.played, |movement| {
-        movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric
-    });
+    let mut text = format!(
+        "With `{}`, {}.",
+        trial.fix.flags(),
+        effect_clause(group, trial)
+    );
+    let side_effects = survey.describe_changes(
+        survey.results_of_role(group.lead.role()),
+        &trial.played,
+        |movement| movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric,
+    );
     if let Some(side_effects) = side_effects {
         text += &format!(" Besides, {side_effects}.");
     }
     if is_best {
-        text += &among_strong(group);
+        text += &strong_players_sentence(group);
     }
     if let Some(loss) = trial.fix.loss {
         text += &format!(" {loss}");
@@ -137,8 +146,8 @@ fn verdict_words(trial: &FixTrial) -> &'static str {
     }
 }
 
-/// Writes a clause on what the fix does to the figure of the group's leading fault.
-fn effect(group: &FaultGroup, trial: &FixTrial) -> String {
+/// Writes a clause on how the fix in `trial` changes the figure of the group's main fault.
+fn effect_clause(group: &FaultGroup, trial: &FixTrial) -> String {
     let Some(after) = &trial.after else {
         return "the question no longer arises".into();
     };
@@ -155,8 +164,9 @@ fn effect(group: &FaultGroup, trial: &FixTrial) -> String {
     )
 }
 
-/// Writes a sentence on the best fix among strong players, with a space in front, or nothing.
-fn among_strong(group: &FaultGroup) -> String {
+/// Writes a sentence, with a leading space, on how the group's best fix works for strong players.
+/// Returns an empty string if that was not measured.
+fn strong_players_sentence(group: &FaultGroup) -> String {
     match &group.for_strong {
         Some(strong) => format!(
             " Among strong players, retrained for it, it is {}.",
@@ -166,7 +176,7 @@ fn among_strong(group: &FaultGroup) -> String {
     }
 }
 
-/// Lists every trial, for programs.
+/// Makes a machine-readable grid with a line for each fix that was tried against each fault.
 fn table(groups: &[&FaultGroup]) -> Table {
     let mut columns = Vec::from(["topic", "fix", "set", "metric", "helps"].map(Column::named));
     columns.extend(["change", "before", "after"].map(|name| Column::number(name, name)));

@@ -23,13 +23,14 @@ use crate::document::Document;
 use crate::present::{headed, overrides_json};
 use crate::report::prelude::*;
 
-/// A title names a scenario's changes only if they fit in this many characters, about half a line.
-const LONGEST_IN_TITLE: usize = 40;
+/// The page's title spells out the user's rule changes only if they fit in this many characters,
+/// about half a line.
+const MAX_CHANGE_CHARS_IN_TITLE: usize = 40;
 
 /// The fields that a report adds to the usual JSON.
 #[derive(Serialize)]
 struct ReportFields {
-    /// The topics of each finding.
+    /// For each group of faults that the page reports, the names of the checks that were missed.
     faults: Vec<Vec<&'static str>>,
     strong: StrongFields,
     edition: Option<EditionFields>,
@@ -78,7 +79,8 @@ impl ReportOutcome {
 }
 
 impl Measurements {
-    /// Writes the verdict, the findings and the chapters, which a stopped report has too.
+    /// Adds the grades, the faults and the chapters to `document`. These parts are written even if
+    /// the report was cancelled before its end.
     fn write_body(&self, mut document: Document) -> Document {
         let survey = &self.survey;
         let finding_topics = self.groups.iter().map(|group| group.lead.topic()).collect();
@@ -98,7 +100,7 @@ impl Measurements {
                 .collect();
             chapters.push(Section::answer(
                 &listed(&questions, "and"),
-                unjudged(&same_reason[0].1),
+                cannot_judge_heading(&same_reason[0].1),
                 vec![],
             ));
         }
@@ -177,7 +179,7 @@ fn title(scenario: &Scenario, changes: Option<&str>) -> String {
     let version = match changes {
         _ if start != game => format!(" in {}", start.rsplit(['/', '\\']).next().unwrap_or(start)),
         _ if matches!(files.len(), 1 | 2) => format!(" with {}", listed(&files, "and")),
-        Some(changes) if changes.len() <= LONGEST_IN_TITLE && !changes.contains('[') => {
+        Some(changes) if changes.len() <= MAX_CHANGE_CHARS_IN_TITLE && !changes.contains('[') => {
             format!(" with {changes}")
         }
         Some(_) => " with your changes".into(),

@@ -1,4 +1,5 @@
-//! Writes the section on who plays, with their headline figures.
+//! Writes the section that introduces the casual, strong and user's players, with the game's main
+//! figures for each.
 
 use crate::report::panel::StrongTraining;
 use crate::report::prelude::*;
@@ -68,14 +69,14 @@ pub(super) fn section(survey: &Survey) -> Section {
         }
     }
     let heading = match casual
-        .lacks(Needs::SomeWinners)
-        .or_else(|| strong.lacks(Needs::SomeWinners))
+        .why_inconclusive(RequiredEndings::SomeWinners)
+        .or_else(|| strong.why_inconclusive(RequiredEndings::SomeWinners))
     {
-        Some(why) => unjudged(&why),
+        Some(why) => cannot_judge_heading(&why),
         None => format!(
             "Casual players take {}, and strong players {}.",
-            casual.says(LENGTH),
-            strong.says(LENGTH)
+            casual.value_in_words(LENGTH),
+            strong.value_in_words(LENGTH)
         ),
     };
     let blocks = vec![
@@ -86,7 +87,8 @@ pub(super) fn section(survey: &Survey) -> Section {
     Section::answer("What is a game like?", heading, blocks)
 }
 
-/// Finishes a sentence that starts with "Strong players were", and may add another.
+/// Describes how the strong players were trained. The text finishes a sentence that starts with
+/// "Strong players were", and may add a second sentence.
 pub(super) fn training_words(training: &StrongTraining) -> String {
     let Some(exploitability) = training.exploitability else {
         return "not trained, since wins cannot tell better play from worse here.".into();

@@ -1,8 +1,9 @@
-//! Writes the section on how much the report depends on our readings of the rules.
+//! Writes the section on how much the results depend on our interpretations ("readings") of unclear
+//! rules, and on choices left to the game master (GM).
 
 use crate::model::Origin;
 use crate::report::prelude::*;
-use crate::report::readings::{OtherReading, Readings};
+use crate::report::readings::{AlternativeRuleReading, Readings};
 
 const QUESTION: &str = "What our readings are worth";
 const INTRODUCTION: &str = "Where the rules are unclear, or leave something to the GM, the \
@@ -11,8 +12,8 @@ const INTRODUCTION: &str = "Where the rules are unclear, or leave something to t
                             is worth settling; what is up to the GM is meant to vary.";
 
 pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
-    if let Some(why) = survey.focus.lacks(Needs::SomeWinners) {
-        return Section::answer(QUESTION, unjudged(&why), vec![]);
+    if let Some(why) = survey.focus.why_inconclusive(RequiredEndings::SomeWinners) {
+        return Section::answer(QUESTION, cannot_judge_heading(&why), vec![]);
     }
     let columns = vec![
         Column::plain("reading", "if instead"),
@@ -22,7 +23,7 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
     let mut bars = Vec::new();
     let mut without_effect = Vec::new();
     for reading in &readings.tried {
-        let OtherReading { says, setting, .. } = reading;
+        let AlternativeRuleReading { says, setting, .. } = reading;
         let Some(movement) = reading.largest_movement else {
             without_effect.push(setting);
             continue;
@@ -71,12 +72,14 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
     Section::answer(QUESTION, heading(survey, &readings.tried), blocks)
 }
 
-/// Names the key to settle first. An unclear rule comes before a choice of the GM, because the
-/// author can rewrite a rule, and what is left to the GM is meant to vary.
-fn heading(survey: &Survey, readings: &[OtherReading]) -> String {
+/// Writes the section's heading, which names the rule whose interpretation the author should settle
+/// first. An unclear rule comes before a choice of the game master, because the author can rewrite
+/// a rule, and the game master's choices are meant to vary.
+fn heading(survey: &Survey, readings: &[AlternativeRuleReading]) -> String {
     let mut news = Vec::new();
     for reading in readings {
-        // What teams change, and a figure that drops to 0, usually follow by definition.
+        // The heading skips changes of teams, and figures that drop to 0. Such effects usually
+        // follow from the rule's definition, and tell the author nothing new.
         if let Some(movement) = reading.largest_movement
             && movement.is_noticeable()
             && movement.after.value > 0.0
@@ -101,8 +104,9 @@ fn heading(survey: &Survey, readings: &[OtherReading]) -> String {
     }
 }
 
-/// Lists the change in every headline under every reading, for programs.
-fn all_changes(survey: &Survey, readings: &[OtherReading]) -> Table {
+/// Makes a machine-readable grid of how each of the game's main figures changes under each
+/// alternative interpretation of a rule.
+fn all_changes(survey: &Survey, readings: &[AlternativeRuleReading]) -> Table {
     let mut table = Table::new("readings", "", vec![Column::named("set")]);
     let headlines = survey.definition.headlines;
     for headline in headlines {
@@ -113,7 +117,7 @@ fn all_changes(survey: &Survey, readings: &[OtherReading]) -> Table {
     for reading in readings {
         let mut row = vec![reading.setting.as_str().into()];
         for &headline in headlines {
-            let movement = survey.focus.movement_to(&reading.played, headline);
+            let movement = survey.focus.change_to(&reading.played, headline);
             row.push(movement.map_or(Cell::Empty, |movement| movement.change.into()));
         }
         table.rows.push(row);

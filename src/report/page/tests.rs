@@ -28,8 +28,9 @@ fn definition(game: &str) -> &'static ReportDefinition {
         .definition
 }
 
-/// Makes a table of four that has only these figures, each given with its margin.
-fn played(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> Played {
+/// Makes fake results for a table of four players, without playing. Each of `figures` is a metric's
+/// name, its value and the half-width of its interval.
+fn fake_results(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> PlayedTable {
     let table = load(game).unwrap();
     let design = Design::of(&table, Engine::default()).unwrap();
     let group = PlayedGroup {
@@ -37,7 +38,7 @@ fn played(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> Playe
         tally: design.empty_tally(),
         designs: vec![design],
     };
-    let mut played = Played::new(
+    let mut played = PlayedTable::new(
         role,
         table,
         SampleSize::Full,
@@ -52,7 +53,7 @@ fn played(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> Playe
     played
 }
 
-fn answer(topic: &str, played: Played) -> Answer {
+fn answer(topic: &str, played: PlayedTable) -> Answer {
     let check = definition(&played.table.schema().name)
         .all_checks()
         .find(|check| check.topic == topic)
@@ -62,15 +63,15 @@ fn answer(topic: &str, played: Played) -> Answer {
         .unwrap()
 }
 
-fn length(role: Role, rounds: f64, margin: f64) -> Answer {
+fn length_answer(role: Role, rounds: f64, margin: f64) -> Answer {
     answer(
         "length",
-        played("raptor", role, &[("rounds", rounds, margin)]),
+        fake_results("raptor", role, &[("rounds", rounds, margin)]),
     )
 }
 
-/// Makes a complete report on raptor with these answers. The first answer's players are the casual
-/// ones, and the first answer leads a finding if it is a fault.
+/// Makes the measurements of a complete report on raptor from `answers`. The first answer's table
+/// serves as the casual players, and that answer is reported as a finding if it is a fault.
 fn report(answers: Vec<Answer>) -> Measurements {
     let casual = answers[0].source.clone();
     let lead = answers[0].clone();
@@ -79,7 +80,7 @@ fn report(answers: Vec<Answer>) -> Measurements {
         scenario: casual.table.clone(),
         seated: casual.clone(),
         focus: casual.clone(),
-        strong: played("raptor", Role::Strong, &[]),
+        strong: fake_results("raptor", Role::Strong, &[]),
         casual,
         training: StrongTraining::default(),
         answers,
@@ -130,8 +131,8 @@ fn grade(document: &Document, area: &str) -> String {
 #[test]
 fn a_fault_is_a_finding_that_says_for_whom_it_holds() {
     let page = document(report(vec![
-        length(Role::Casual, 131.0, 0.5),
-        length(Role::Strong, 44.0, 0.5),
+        length_answer(Role::Casual, 131.0, 0.5),
+        length_answer(Role::Strong, 44.0, 0.5),
     ]));
     assert_eq!(
         page.subtitle,
@@ -167,7 +168,8 @@ fn a_figure_is_judged_by_its_whole_interval_and_among_all_the_questions() {
     for (rounds, margin, expected) in [
         (50.0, 5.0, "50 rounds, under our bar of 60"),
         (58.0, 5.0, "58 rounds, too close to our bar of 60 to call"),
-        // This interval lies above the bar, but not far enough for one question among forty.
+        // The interval 61 to 71 lies above the limit of 60, but is not significant after
+        // Bonferroni's correction for forty checks.
         (66.0, 5.0, "66 rounds, too close to our bar of 60 to call"),
         (65.0, 2.0, "65 rounds, still just over our bar of 60"),
         (
@@ -176,11 +178,14 @@ fn a_figure_is_judged_by_its_whole_interval_and_among_all_the_questions() {
             "50 rounds, but too few games were played to set that against our bar of 60",
         ),
     ] {
-        assert_eq!(length(Role::Casual, rounds, margin).against_bar(), expected);
+        assert_eq!(
+            length_answer(Role::Casual, rounds, margin).against_bar(),
+            expected
+        );
     }
     let gap = answer(
         "seats",
-        played("irps", Role::Casual, &[("seat_gap", 0.03, 0.015)]),
+        fake_results("irps", Role::Casual, &[("seat_gap", 0.03, 0.015)]),
     );
     assert_eq!(
         gap.against_bar(),
@@ -188,14 +193,14 @@ fn a_figure_is_judged_by_its_whole_interval_and_among_all_the_questions() {
     );
     let floor = answer(
         "rolls",
-        played("raptor", Role::Casual, &[("roll_rate", 0.071, 0.002)]),
+        fake_results("raptor", Role::Casual, &[("roll_rate", 0.071, 0.002)]),
     );
     assert_eq!(floor.against_bar(), "7.1%, still under our bar of 15%");
 }
 
 #[test]
 fn too_few_games_are_called_that() {
-    let page = document(report(vec![length(Role::Casual, 50.0, 30.0)]));
+    let page = document(report(vec![length_answer(Role::Casual, 50.0, 30.0)]));
     assert!(
         page.subtitle
             .ends_with("found. Too few games were played to answer every question.")
@@ -227,7 +232,7 @@ fn games_that_were_stopped_or_that_nobody_won_support_no_conclusion() {
     ] {
         let page = document(report(vec![answer(
             "length",
-            played("raptor", Role::Casual, figures),
+            fake_results("raptor", Role::Casual, figures),
         )]));
         assert_eq!(
             grade(&page, "Length"),
@@ -246,10 +251,10 @@ fn games_that_were_stopped_or_that_nobody_won_support_no_conclusion() {
 
 #[test]
 fn a_figure_that_another_habit_avoids_is_the_players_own_choice() {
-    let mut long = length(Role::Casual, 90.0, 2.0);
-    long.weigh_excuse(answer(
+    let mut long = length_answer(Role::Casual, 90.0, 2.0);
+    long.apply_excuse_answer(answer(
         "length",
-        played("raptor", Role::Casual, &[("rounds", 40.0, 2.0)]).named("quitters"),
+        fake_results("raptor", Role::Casual, &[("rounds", 40.0, 2.0)]).named("quitters"),
     ));
     assert!(
         long.heading("", "")
@@ -288,9 +293,9 @@ fn a_fix_is_described_by_what_it_does_to_the_fault() {
         (99.0, 2.0, "no clear effect", "Nothing clearly helps"),
         (120.0, 2.0, "worse", "Nothing clearly helps"),
     ] {
-        let mut report = report(vec![length(Role::Casual, 100.0, 2.0)]);
+        let mut report = report(vec![length_answer(Role::Casual, 100.0, 2.0)]);
         let group = &mut report.groups[0];
-        let after = length(Role::Casual, rounds, margin);
+        let after = length_answer(Role::Casual, rounds, margin);
         let fix = Fix::set("see further", "sight", 2);
         group.trials.push(FixTrial::judge(
             &group.lead,
@@ -331,8 +336,8 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
             "The nearest miss has 1 change, and fails on the length of a game",
         ),
     ] {
-        let mut report = report(vec![length(Role::Casual, 100.0, 2.0)]);
-        let after = length(Role::Casual, rounds, 2.0);
+        let mut report = report(vec![length_answer(Role::Casual, 100.0, 2.0)]);
+        let after = length_answer(Role::Casual, rounds, 2.0);
         report.edition = Some(Edition {
             fixes: vec![Fix::set("see further", "sight", 2)],
             scenario: after.source.table.with_set("sight", 2).unwrap(),
@@ -354,7 +359,7 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
 fn one_of_a_thing_is_singular() {
     let one = Estimate::exact(1.0);
     assert_eq!(
-        LENGTH.goes("falls", Estimate::exact(21.0), one),
+        LENGTH.describe_change("falls", Estimate::exact(21.0), one),
         "falls from 21 to 1 round"
     );
     assert_eq!(SEAT_GAP.in_brief(one.rescaled(0.01, 0.0)), "1 point");
@@ -363,7 +368,7 @@ fn one_of_a_thing_is_singular() {
 #[test]
 fn every_fix_of_a_game_changes_its_rules_as_written() {
     for game in ["irps", "raptor"] {
-        let evidence = played(game, Role::Casual, &[("points", 10.0, 0.0)]);
+        let evidence = fake_results(game, Role::Casual, &[("points", 10.0, 0.0)]);
         let definition = definition(game);
         let fixes = definition
             .all_checks()

@@ -1,14 +1,15 @@
-//! Writes the verdict at the top of the page: a grade for each area, from the area's worst answer.
+//! Writes the summary at the top of the page: a grade for each aspect of balance (seats, set-up,
+//! length, danger and skill), taken from the worst answer to that aspect's checks.
 
 use crate::document::{Grade, Rating};
 use crate::report::prelude::*;
 
-const AREAS: [(Area, &str); 5] = [
-    (Area::Seats, "Fair seats"),
-    (Area::SetUp, "Fair set-up"),
-    (Area::Length, "Length"),
-    (Area::Danger, "Danger"),
-    (Area::Skill, "Skill"),
+const AREAS: [(BalanceArea, &str); 5] = [
+    (BalanceArea::Seats, "Fair seats"),
+    (BalanceArea::SetUp, "Fair set-up"),
+    (BalanceArea::Length, "Length"),
+    (BalanceArea::Danger, "Danger"),
+    (BalanceArea::Skill, "Skill"),
 ];
 
 /// Writes the sentences that end the page's subtitle.
@@ -37,8 +38,9 @@ pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
                 .answers_of_rules()
                 .filter(|answer| answer.check.area == area),
         );
-        if answer.is_none_or(|answer| answer.is_met() || answer.is_close()) {
-            // The rules have no fault here, so any fault is that of the user's own players.
+        if answer.is_none_or(|answer| answer.is_met() || answer.is_too_close_to_call()) {
+            // Casual and strong players show no fault in this aspect of balance, so show a fault of
+            // the user's own players if there is one.
             answer = survey
                 .answers
                 .iter()
@@ -52,13 +54,13 @@ pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
         };
         grades.push(match answer {
             Some(answer) => grade(name, answer),
-            None => without_figure(name, Rating::Absent, &format!("{why_none}.")),
+            None => grade_without_figure(name, Rating::Absent, &format!("{why_none}.")),
         });
     }
     grades
 }
 
-/// Gives the grades as a table for programs.
+/// Gives the grade of each aspect of balance as a machine-readable grid.
 pub(super) fn table(grades: &[Grade]) -> Table {
     let mut table = Table::new(
         "verdict",
@@ -87,9 +89,11 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
     let fault_range = format!("A fault {}.", answer.fault_range());
     let (rating, remark) = match answer.verdict {
         _ if let Some(why) = &answer.obstacle => {
-            return without_figure(area, Rating::Unjudged, &(capitalised(why) + "."));
+            return grade_without_figure(area, Rating::Unjudged, &(capitalised(why) + "."));
         }
-        _ if answer.needs_more_games => return without_figure(area, Rating::Unjudged, TOO_FEW),
+        _ if answer.needs_more_games => {
+            return grade_without_figure(area, Rating::Unjudged, TOO_FEW_GAMES_HEADING);
+        }
         _ if let Some(excuse) = answer.excuse() => {
             let figure = excuse.figure_in_full();
             (
@@ -105,7 +109,7 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
             Rating::Doubtful,
             format!("Close to the bar of {}.", quantity.in_brief(answer.bar())),
         ),
-        Verdict::Missed if answer.role().judges_rules() => (Rating::Off, fault_range),
+        Verdict::Missed if answer.role().faults_count_against_rules() => (Rating::Off, fault_range),
         Verdict::Missed => (Rating::Doubtful, "Only your table has this fault.".into()),
     };
     let reason = format!(
@@ -118,11 +122,11 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
         rating,
         figure: quantity.in_brief(answer.figure),
         reason,
-        size: Some(answer.size()),
+        size: Some(answer.ratio_to_limit()),
     }
 }
 
-fn without_figure(area: &'static str, rating: Rating, reason: &str) -> Grade {
+fn grade_without_figure(area: &'static str, rating: Rating, reason: &str) -> Grade {
     Grade {
         area,
         rating,

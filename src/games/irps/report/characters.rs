@@ -6,8 +6,9 @@ use crate::games::irps::row::shape_rates;
 use crate::report::prelude::*;
 
 pub(super) struct CharacterDraw {
-    /// A table of players who never move sideways. It is played only if characters can be compared.
-    straight: Option<Played>,
+    /// The results of a table of players who never move sideways. It is `None` unless the check on
+    /// characters applies to this scenario.
+    straight: Option<PlayedTable>,
 }
 
 impl Chapter for CharacterDraw {
@@ -17,7 +18,8 @@ impl Chapter for CharacterDraw {
             .answers_of_rules()
             .any(|answer| answer.topic() == "characters")
         {
-            let played = lab.vary(&survey.casual, survey.table_of("straight")?)?;
+            let played =
+                lab.play_variation(&survey.casual, survey.table_all_playing("straight")?)?;
             straight = Some(played.named("players who never move sideways"));
         }
         Ok(Self { straight })
@@ -50,14 +52,17 @@ impl Chapter for CharacterDraw {
                 text += &format!(
                     " Among {}, {} does best and {} worst.",
                     kind.name,
-                    label(best),
-                    label(worst)
+                    shape_label(best),
+                    shape_label(worst)
                 );
             }
         }
         draft.text(text);
-        draft.topic_chart("characters", chart(&survey.kinds_for("characters")));
-        draft.table(frequencies(&survey.casual));
+        draft.topic_chart(
+            "characters",
+            chart(&survey.results_by_role_for_check("characters")),
+        );
+        draft.table(shape_frequency_table(&survey.casual));
         heading
     }
 }
@@ -78,57 +83,62 @@ impl Chapter for SetUpLuck {
     }
 }
 
-/// Writes a clause on the best and the worst shape, or `None` if fewer than two shapes were drawn.
-pub(super) fn best_and_worst(played: &Played) -> Option<String> {
+/// Writes a clause on the character shapes (splits of pips among colours) that win most and least
+/// often. Returns `None` if fewer than two shapes were drawn.
+pub(super) fn best_and_worst(played: &PlayedTable) -> Option<String> {
     let [(best, most), (worst, least)] = extremes(win_rates(played))?;
     Some(format!(
         "a character with {} wins {} of its games and one with {} wins {}",
-        description(best),
+        shape_description(best),
         percent(most),
-        description(worst),
+        shape_description(worst),
         percent(least)
     ))
 }
 
-fn win_rate(played: &Played, shape: &str) -> Estimate {
+fn win_rate(played: &PlayedTable, shape: &str) -> Estimate {
     played.get(&format!("win_rate.shape.{shape}"))
 }
 
-fn win_rates(played: &Played) -> impl Iterator<Item = (&'static str, Estimate)> {
+fn win_rates(played: &PlayedTable) -> impl Iterator<Item = (&'static str, Estimate)> {
     SHAPES
         .into_iter()
         .map(|shape| (shape, win_rate(played, shape)))
 }
 
-/// A shape's name in a metric is `3_2_1`, and its label on the page is `3+2+1`.
-fn label(shape: &str) -> String {
+/// Turns the name that a character's shape (its pips by colour) has in a metric, such as `3_2_1`,
+/// into its label on the page, `3+2+1`.
+fn shape_label(shape: &str) -> String {
     Vec::from_iter(shape.split('_')).join("+")
 }
 
-fn description(shape: &str) -> String {
+fn shape_description(shape: &str) -> String {
     match shape.split('_').count() {
         1 => "all its pieces in one colour".into(),
-        2 => format!("two colours ({})", label(shape)),
+        2 => format!("two colours ({})", shape_label(shape)),
         _ => "three different colours".into(),
     }
 }
 
-fn chart(kinds: &[&Played]) -> Chart {
+fn chart(kinds: &[&PlayedTable]) -> Chart {
     let drawn: Vec<&str> = SHAPES
         .into_iter()
         .filter(|shape| !win_rate(kinds[0], shape).value.is_nan())
         .collect();
     let mut series = Vec::new();
-    for kind in kinds.iter().filter(|kind| !is_mixed(&kind.table)) {
+    for kind in kinds
+        .iter()
+        .filter(|kind| !has_mixed_strategies(&kind.table))
+    {
         series.push(kind.series(drawn.iter().map(|shape| win_rate(kind, shape))));
     }
-    let plot = Plot::bars(drawn.into_iter().map(label), series);
+    let plot = Plot::bars(drawn.into_iter().map(shape_label), series);
     let x = "pips by colour: 6 is one colour, and 3+2+1 is three";
     wins_chart("characters", "Which characters win?", x, plot)
         .marked(Mark::fair(kinds[0].fair_share()))
 }
 
-fn frequencies(played: &Played) -> Table {
+fn shape_frequency_table(played: &PlayedTable) -> Table {
     let columns = vec![
         Column::plain("shape", "pips by colour"),
         Column::rate("win_rate", "games won"),
@@ -138,7 +148,7 @@ fn frequencies(played: &Played) -> Table {
     for (shape, wins, share) in shape_rates(&played.sample()) {
         table
             .rows
-            .push(vec![label(shape).into(), wins.into(), share.into()]);
+            .push(vec![shape_label(shape).into(), wins.into(), share.into()]);
     }
     table
 }

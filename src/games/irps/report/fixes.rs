@@ -2,11 +2,12 @@
 
 use crate::report::prelude::*;
 
-/// This character has the shape that is drawn most often.
+/// The character that one fix gives to every player. Its split of pips among colours (3+2+1) is the
+/// one that is drawn most often.
 const COMMON_CHARACTER: &str = "3B 2R 1G";
 
-pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
-    let no_duels = Fix::set("drop the duels", "duels", false).losing("Nobody fights any more.");
+pub(super) fn fixes_for_check(topic: &str, rules: &Scenario, _: &PlayedTable) -> Vec<Fix> {
+    let no_duels = Fix::set("drop the duels", "duels", false).with_loss("Nobody fights any more.");
     let safe_aces = Fix::set("fight no duels on the aces", "duel.on_aces", false);
     let fall_further = Fix::set(
         "have the loser of a duel fall back 2 cards",
@@ -14,12 +15,12 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
         2,
     );
     let few_pips = Fix::set("count at most 4 pips in a suit", "max_pips", 4);
-    // A list by seat gets one entry to spare, since the edition is also played with one more
-    // player.
+    // A rule whose value lists one entry for each seat gets a spare entry, since the edition is
+    // also tested with one more player.
     let seats = (rules.player_names().len() + 1).min(MAX_PLAYERS);
     let alike = RuleValue::from_iter(vec![COMMON_CHARACTER; seats]);
     let same_character = Fix::set("give everyone the same character", "characters", alike)
-        .losing("Characters are no longer drawn, and differ only in their stories.");
+        .with_loss("Characters are no longer drawn, and differ only in their stories.");
     match topic {
         "seats" => {
             let opening_dice = RuleValue::from_iter((1..=seats).map(|seat| seat / 2));
@@ -49,20 +50,20 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
             fixes
         }
         "characters" => vec![
-            add_dice(rules, 1),
-            add_dice(rules, 2),
-            add_to_aces(rules, -4),
-            add_to_aces(rules, -8),
+            base_dice_fix(rules, 1),
+            base_dice_fix(rules, 2),
+            ace_difficulty_fix(rules, -4),
+            ace_difficulty_fix(rules, -8),
             few_pips,
             Fix::set("forbid sideways moves between aces", "ace_sideways", false),
             Fix::set("forbid sideways moves", "sideways", false)
-                .losing("Players can no longer change lanes."),
+                .with_loss("Players can no longer change lanes."),
             same_character,
         ],
         "set_up" => vec![
-            add_dice(rules, 1),
-            add_dice(rules, 2),
-            add_to_aces(rules, -8),
+            base_dice_fix(rules, 1),
+            base_dice_fix(rules, 2),
+            ace_difficulty_fix(rules, -8),
             few_pips,
             same_character,
         ],
@@ -74,22 +75,31 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
                 dice,
             );
             vec![
-                add_dice(rules, 1),
-                add_to_aces(rules, -4),
-                add_to_aces(rules, -8),
+                base_dice_fix(rules, 1),
+                ace_difficulty_fix(rules, -4),
+                ace_difficulty_fix(rules, -8),
                 retries,
                 safe_aces,
             ]
         }
-        "stalls" | "duels" => vec![safe_aces, fall_further, add_to_aces(rules, -4), no_duels],
-        "runaway" => vec![add_to_aces(rules, 4), add_to_aces(rules, 8)],
-        "finale" => vec![add_to_aces(rules, -4), add_to_aces(rules, -8), safe_aces],
-        "skill" => vec![add_dice(rules, -1), add_to_aces(rules, 4)],
+        "stalls" | "duels" => vec![
+            safe_aces,
+            fall_further,
+            ace_difficulty_fix(rules, -4),
+            no_duels,
+        ],
+        "runaway" => vec![ace_difficulty_fix(rules, 4), ace_difficulty_fix(rules, 8)],
+        "finale" => vec![
+            ace_difficulty_fix(rules, -4),
+            ace_difficulty_fix(rules, -8),
+            safe_aces,
+        ],
+        "skill" => vec![base_dice_fix(rules, -1), ace_difficulty_fix(rules, 4)],
         _ => Vec::new(),
     }
 }
 
-fn add_to_aces(rules: &Scenario, step: i64) -> Fix {
+fn ace_difficulty_fix(rules: &Scenario, step: i64) -> Fix {
     let difficulty = rules.integer("difficulty.ace") + step;
     let verb = if step < 0 { "lower" } else { "raise" };
     Fix::set(
@@ -99,7 +109,7 @@ fn add_to_aces(rules: &Scenario, step: i64) -> Fix {
     )
 }
 
-fn add_dice(rules: &Scenario, step: i64) -> Fix {
+fn base_dice_fix(rules: &Scenario, step: i64) -> Fix {
     let dice = rules.integer("base_dice") + step;
     let noun = if dice == 1 { "die" } else { "dice" };
     Fix::set(

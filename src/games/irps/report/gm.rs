@@ -1,9 +1,11 @@
-//! Two chapters on what a GM can change: the cards' difficulties, and the GM's bonus dice.
+//! Two chapters on what the game master (GM) can change: the cards' difficulties, and the bonus
+//! dice that the GM grants.
 
 use super::terms::{CHARACTER_GAP, COMEBACKS};
 use crate::report::prelude::*;
 
-/// The chances of a bonus die that are tried. The chapter's text quotes 0, 0.25 and 1.
+/// The chapter plays one table for each of these probabilities that the last seat gets a bonus die
+/// on a roll. Its text quotes the results for 0, 0.25 and 1.
 const BONUS_CHANCES: [f64; 6] = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0];
 
 pub(super) struct Difficulties(HeatGrid);
@@ -11,8 +13,10 @@ pub(super) struct Difficulties(HeatGrid);
 impl Chapter for Difficulties {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let table = &survey.focus.table;
-        let rows = axis(table, "added to a card's value", "difficulty.offset", 1);
-        let columns = axis(table, "difficulty of the aces", "difficulty.ace", 4);
+        let rows =
+            axis_around_current_value(table, "added to a card's value", "difficulty.offset", 1);
+        let columns =
+            axis_around_current_value(table, "difficulty of the aces", "difficulty.ace", 4);
         HeatGrid::play(lab, &survey.focus, rows, columns).map(Self)
     }
 
@@ -47,7 +51,7 @@ impl Chapter for Difficulties {
         }
         lengths.retain(|(_, length)| length.value.is_finite());
         let [(easy, short), .., (hard, long)] = lengths[..] else {
-            return unjudged("with other aces, many games were stopped");
+            return cannot_judge_heading("with other aces, many games were stopped");
         };
         format!(
             "With aces of {easy} a game takes {}, and with aces of {hard} it takes {}.",
@@ -57,8 +61,14 @@ impl Chapter for Difficulties {
     }
 }
 
-/// Makes an axis that goes two steps each way from the key's value, as far as the rules allow.
-fn axis(table: &Scenario, label: &'static str, key: &'static str, step: i64) -> GridAxis {
+/// Makes a heat map's axis whose values are the rule `key` as it is now, and one and two `step`s
+/// below and above that. Values that the rules forbid are left out.
+fn axis_around_current_value(
+    table: &Scenario,
+    label: &'static str,
+    key: &'static str,
+    step: i64,
+) -> GridAxis {
     GridAxis::new(
         label,
         table,
@@ -69,7 +79,8 @@ fn axis(table: &Scenario, label: &'static str, key: &'static str, step: i64) -> 
 }
 
 pub(super) struct BonusDice {
-    /// The last seat's share of wins at each of [`BONUS_CHANCES`]. It is empty without rivals.
+    /// The last seat's win rate at each chance of a bonus die in [`BONUS_CHANCES`]. The list is
+    /// empty if nobody has an opponent (a solo game, or one team).
     wins: Vec<Estimate>,
 }
 
@@ -78,7 +89,7 @@ impl Chapter for BonusDice {
         let mut wins = Vec::new();
         if survey.has_rivals() {
             for chance in BONUS_CHANCES {
-                let played = lab.vary(
+                let played = lab.play_variation(
                     &survey.focus,
                     favouring_last_seat(&survey.focus.table, chance)?,
                 )?;

@@ -16,13 +16,16 @@ use crate::report::prelude::*;
 pub(super) const REPORT: GameReport = GameReport {
     definition: &DEFINITION,
     chapters: &[
-        chapter::<characters::CharacterDraw>("Is the draw fair?", Needs::MostWon),
-        chapter::<characters::SetUpLuck>("Is it decided at set-up?", Needs::MostWon),
-        chapter::<skill::Skill>("Does skill matter?", Needs::MostWon),
-        chapter::<order::SeatOrder>("Does the order matter?", Needs::MostWon),
-        chapter::<tension::Tension>("Length and tension", Needs::SomeWinners),
-        chapter::<gm::Difficulties>("What do the difficulties change?", Needs::SomeWinners),
-        chapter::<gm::BonusDice>("What is the GM's favour worth?", Needs::MostWon),
+        chapter::<characters::CharacterDraw>("Is the draw fair?", RequiredEndings::MostWon),
+        chapter::<characters::SetUpLuck>("Is it decided at set-up?", RequiredEndings::MostWon),
+        chapter::<skill::Skill>("Does skill matter?", RequiredEndings::MostWon),
+        chapter::<order::SeatOrder>("Does the order matter?", RequiredEndings::MostWon),
+        chapter::<tension::Tension>("Length and tension", RequiredEndings::SomeWinners),
+        chapter::<gm::Difficulties>(
+            "What do the difficulties change?",
+            RequiredEndings::SomeWinners,
+        ),
+        chapter::<gm::BonusDice>("What is the GM's favour worth?", RequiredEndings::MostWon),
     ],
 };
 
@@ -44,8 +47,8 @@ const DEFINITION: ReportDefinition = ReportDefinition {
         &["length", "tail", "unfinished"],
         &["seats", "set_up"],
     ],
-    fixes: fixes::aimed_at,
-    reading,
+    fixes: fixes::fixes_for_check,
+    describe_rule_value,
     seats_differ: has_different_characters,
     team_keys: &["teams"],
     workload: Workload {
@@ -65,7 +68,7 @@ fn has_different_characters(table: &Scenario) -> bool {
         .any(|character| *character != characters[0])
 }
 
-fn reading(key: &str, value: &str) -> Option<String> {
+fn describe_rule_value(key: &str, value: &str) -> Option<String> {
     let chance = value.parse().map(exact_percent).unwrap_or_default();
     let clause = match (key, value) {
         ("auto_advance", "0") => "failing never earns a free step",

@@ -3,21 +3,25 @@
 use crate::report::prelude::*;
 
 const TEAM_CLAIM: &str = "The game adapts easily to teams";
-/// Each way to play in teams has a name, a value of `teams` and a value of `team_win`.
+/// The team variants that the chapter plays. Each entry holds a label for the page, the value of
+/// the rule `teams` and the value of the rule `team_win`.
 const TEAM_FORMS: [(&str, &str, &str); 4] = [
     ("in pairs, one partner must finish", "pairs", "any"),
     ("in pairs, both must finish", "pairs", "all"),
     ("as one team, one must finish", "all", "any"),
     ("as one team, all must finish", "all", "all"),
 ];
-/// We judge a team game that is up to this many times as long as usual to be still the same game.
-const LONGEST_TEAM_GAME: f64 = 1.5;
+/// The author's claim that the game adapts to teams holds if a team game lasts at most this many
+/// times as long as a game without teams. We chose the value by judgement.
+const MAX_TEAM_GAME_LENGTH_RATIO: f64 = 1.5;
 
 pub(super) struct SeatOrder {
-    /// Casual players at each number of players that the rules allow.
-    by_size: Vec<Played>,
-    /// The table without teams, and then each way to play in teams, under the name of that way.
-    team_forms: Vec<Played>,
+    /// The results of casual players, with one entry for each number of players that the rules
+    /// allow.
+    by_size: Vec<PlayedTable>,
+    /// The results without teams, followed by the results of each team variant in [`TEAM_FORMS`]
+    /// that the rules allow.
+    team_forms: Vec<PlayedTable>,
 }
 
 impl Chapter for SeatOrder {
@@ -26,23 +30,27 @@ impl Chapter for SeatOrder {
         let mut by_size = Vec::new();
         if survey.has_rivals() {
             for players in 2..=MAX_PLAYERS {
-                by_size.extend(lab.vary_if_allowed(casual, resized(&casual.table, players))?);
+                by_size.extend(lab.play_variation_if_allowed(
+                    casual,
+                    with_player_count(&casual.table, players),
+                )?);
             }
         }
         let can_pair_up = survey.players() >= 4 && survey.players().is_multiple_of(2);
         let players = if can_pair_up { survey.players() } else { 4 };
         let mut team_forms = Vec::new();
-        if let Some(no_teams) = changed(&casual.table, [("teams", "none")])
-            && let Some(no_teams) = resized(&no_teams, players)
+        if let Some(no_teams) = with_rules_if_allowed(&casual.table, [("teams", "none")])
+            && let Some(no_teams) = with_player_count(&no_teams, players)
         {
             team_forms.push(
-                lab.vary(casual, no_teams.clone())?
+                lab.play_variation(casual, no_teams.clone())?
                     .named("each for themselves"),
             );
             for (name, teams, team_win) in TEAM_FORMS {
-                if let Some(table) = changed(&no_teams, [("teams", teams), ("team_win", team_win)])
+                if let Some(table) =
+                    with_rules_if_allowed(&no_teams, [("teams", teams), ("team_win", team_win)])
                 {
-                    team_forms.push(lab.vary(casual, table)?.named(name));
+                    team_forms.push(lab.play_variation(casual, table)?.named(name));
                 }
             }
         }
@@ -54,18 +62,21 @@ impl Chapter for SeatOrder {
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         if survey.has_rivals() {
-            draft.topic_chart("seats", seats_chart(&survey.kinds_for("seats")));
+            draft.topic_chart(
+                "seats",
+                seats_chart(&survey.results_by_role_for_check("seats")),
+            );
         }
         if self.by_size.len() > 1 {
             draft.chart(by_size_chart(&self.by_size));
         }
         if let [no_teams, teams @ ..] = &self.team_forms[..] {
             draft.table(teams_table(&self.team_forms));
-            rule_on_teams(draft, no_teams, teams);
+            judge_team_claim(draft, no_teams, teams);
         } else {
             draft.claim(
                 TEAM_CLAIM,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 "This table cannot be split into teams.",
             );
         }
@@ -74,7 +85,7 @@ impl Chapter for SeatOrder {
     }
 }
 
-fn by_size_chart(tables: &[Played]) -> Chart {
+fn by_size_chart(tables: &[PlayedTable]) -> Chart {
     let first = Series::new(
         "first seat",
         tables.iter().map(|played| fair_shares_won(played, 1)),
@@ -105,13 +116,13 @@ fn by_size_chart(tables: &[Played]) -> Chart {
     .marked(Mark::fair(1.0))
 }
 
-fn fair_shares_won(played: &Played, seat: usize) -> Estimate {
+fn fair_shares_won(played: &PlayedTable, seat: usize) -> Estimate {
     played
         .get_if_ended(&format!("win_rate.seat{seat}"))
         .rescaled(1.0 / played.fair_share(), 0.0)
 }
 
-fn teams_table(forms: &[Played]) -> Table {
+fn teams_table(forms: &[PlayedTable]) -> Table {
     let columns = vec![
         Column::plain("teams", "playing"),
         Column::number("rounds", "rounds"),
@@ -137,8 +148,11 @@ fn teams_table(forms: &[Played]) -> Table {
     table
 }
 
-fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
-    let goal = Goal::at_most("rounds", LONGEST_TEAM_GAME * no_teams.get("rounds").value);
+fn judge_team_claim(draft: &mut Draft, no_teams: &PlayedTable, forms: &[PlayedTable]) {
+    let goal = Goal::at_most(
+        "rounds",
+        MAX_TEAM_GAME_LENGTH_RATIO * no_teams.get("rounds").value,
+    );
     let mut verdicts = Vec::new();
     let mut lengths = Vec::new();
     for form in forms {
@@ -147,7 +161,7 @@ fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
             lengths.push(format!(
                 "{}: {} of games were stopped",
                 form.name,
-                form.says(UNFINISHED)
+                form.value_in_words(UNFINISHED)
             ));
         } else {
             verdicts.push(goal.verdict_among(&form.get("rounds"), 1));
@@ -158,8 +172,8 @@ fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
         "The rules do not say when a team has won, so we tried each way. Without teams, {} casual \
          players take {}. Playing {}.",
         no_teams.players(),
-        no_teams.says(LENGTH),
+        no_teams.value_in_words(LENGTH),
         lengths.join("; ")
     );
-    draft.claim(TEAM_CLAIM, Ruling::of(&verdicts), evidence);
+    draft.claim(TEAM_CLAIM, ClaimRuling::of(&verdicts), evidence);
 }

@@ -1,84 +1,94 @@
-//! The chapter on skill: the match-ups, and what a planner loses without each of its decisions.
+//! The chapter on skill: how each strategy fares against each other one, and how much the `planner`
+//! strategy loses when it stops planning one kind of decision.
 
 use super::solo::LoneTurns;
 use crate::report::prelude::*;
 use crate::study::{Axes, Change, Study, Wanted};
 
-/// The strategy of the planner whose habits are changed. No strategy file's name can have a slash.
-const PUPIL: &str = "the/pupil";
-const PUPIL_WINS: NamedQuantity = NamedQuantity::rate("win_rate.the/pupil", "share of wins");
-const PLANNED: &str = "any with lowest turns_left";
+/// The name of the "pupil": a generated copy of the `planner` strategy whose decision rules this
+/// chapter changes. No strategy file's name can have a slash, so the name cannot clash.
+const VARIED_PLANNER_NAME: &str = "the/pupil";
+const VARIED_PLANNER_WINS: NamedQuantity =
+    NamedQuantity::rate("win_rate.the/pupil", "share of wins");
+const QUICKEST_ROUTE_RULE: &str = "any with lowest turns_left";
 
-/// The pupil's rule for each of its decisions. A decision without a rule takes its default.
+/// One variant of the `planner` strategy: its label, and its rule for each kind of decision. A
+/// decision whose rule is `None` takes the game's default choice.
 #[derive(Clone, Copy)]
-struct PupilRules {
+struct PlannerVariant {
     label: &'static str,
     path: Option<&'static str>,
     attempt: Option<&'static str>,
     advance: Option<&'static str>,
 }
 
-const PLANNER: PupilRules = PupilRules {
+const PLANNER: PlannerVariant = PlannerVariant {
     label: "plans everything",
-    path: Some(PLANNED),
-    attempt: Some(PLANNED),
-    advance: Some(PLANNED),
+    path: Some(QUICKEST_ROUTE_RULE),
+    attempt: Some(QUICKEST_ROUTE_RULE),
+    advance: Some(QUICKEST_ROUTE_RULE),
 };
-const ANY_LANE: PupilRules = PupilRules {
+const ANY_LANE: PlannerVariant = PlannerVariant {
     label: "starts in any lane",
     path: None,
     ..PLANNER
 };
-const NO_CHOICES: PupilRules = PupilRules {
+const NO_CHOICES: PlannerVariant = PlannerVariant {
     label: "all three: no choices",
     path: None,
     attempt: None,
     advance: None,
 };
-const BEST_ACE: Option<&str> = Some("any with highest ace_pips + random / 2");
-/// The last two of these habits are about rivals.
-const HABITS: [PupilRules; 7] = [
+const BEST_ACE_LANE_RULE: Option<&str> = Some("any with highest ace_pips + random / 2");
+/// The variants of the `planner` strategy that the chapter compares with the unchanged planner. The
+/// last two avoid opponents' lanes, so the chart omits them if nobody has an opponent.
+const PLANNER_VARIANTS: [PlannerVariant; 7] = [
     ANY_LANE,
-    PupilRules {
+    PlannerVariant {
         label: "never moves sideways",
         attempt: None,
         ..PLANNER
     },
-    PupilRules {
+    PlannerVariant {
         label: "always leaps, never steps",
         advance: None,
         ..PLANNER
     },
     NO_CHOICES,
-    PupilRules {
+    PlannerVariant {
         label: "moves sideways at random",
         attempt: Some("any with lowest random"),
         ..PLANNER
     },
-    PupilRules {
+    PlannerVariant {
         label: "leans to empty lanes",
         path: Some("any with lowest turns_left + rivals / 4"),
         ..PLANNER
     },
-    PupilRules {
+    PlannerVariant {
         label: "shuns taken lanes",
         path: Some("any with lowest turns_left + 2 * rivals"),
         ..PLANNER
     },
 ];
 
-/// Every figure here is a share of wins, or the length of the game if nobody has a rival.
+/// The measurements of the chapter on skill. Strategies are compared by win rate, or by the length
+/// of the game if nobody has an opponent.
 pub(super) struct Skill {
     has_rivals: bool,
     fair_share: f64,
     standings: Standings,
-    /// What each of [`HABITS`] does to a planner.
+    /// For each variant in [`PLANNER_VARIANTS`], how a planner's win rate (or, with no opponents,
+    /// the game's length) changes when the planner switches to that variant.
     habits: Vec<Change>,
-    /// What picking a lane by its ace does to a planner that would start in any lane.
+    /// How a planner's result changes when it starts in the lane whose ace suits it best, instead
+    /// of in any lane.
     ace_when_planning: Change,
-    /// What picking a lane by its ace does to a player who makes no other choices.
+    /// How the result of a player who makes no other choices changes when it starts in the lane
+    /// whose ace suits it best, instead of in any lane.
     ace_when_straight: Change,
-    /// The share of wins of casual players who share their first lane, and of those who do not.
+    /// Two win rates of casual players: of those who start in the same lane as another player, and
+    /// of those who start alone in a lane.
     crowding: [Estimate; 2],
     lone_turns: Option<LoneTurns>,
 }
@@ -87,23 +97,25 @@ impl Chapter for Skill {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let has_rivals = survey.has_rivals();
         let measure = if has_rivals { "win_rate" } else { "rounds" };
-        let by_ace = PupilRules {
-            path: BEST_ACE,
+        let by_ace = PlannerVariant {
+            path: BEST_ACE_LANE_RULE,
             ..PLANNER
         };
-        let only_by_ace = PupilRules {
-            path: BEST_ACE,
+        let only_by_ace = PlannerVariant {
+            path: BEST_ACE_LANE_RULE,
             ..NO_CHOICES
         };
         Ok(Self {
             has_rivals,
             fair_share: survey.casual.fair_share(),
             standings: matchups::standings(lab, survey, &[measure])?.remove(0),
-            habits: diff_of_pupils(lab, survey, PLANNER, &HABITS)?,
-            ace_when_planning: diff_of_pupils(lab, survey, ANY_LANE, &[by_ace])?.remove(0),
-            ace_when_straight: diff_of_pupils(lab, survey, NO_CHOICES, &[only_by_ace])?.remove(0),
+            habits: compare_planner_variants(lab, survey, PLANNER, &PLANNER_VARIANTS)?,
+            ace_when_planning: compare_planner_variants(lab, survey, ANY_LANE, &[by_ace])?
+                .remove(0),
+            ace_when_straight: compare_planner_variants(lab, survey, NO_CHOICES, &[only_by_ace])?
+                .remove(0),
             crowding: if has_rivals {
-                crowding(lab, &survey.casual.table)?
+                win_rates_by_lane_sharing(lab, &survey.casual.table)?
             } else {
                 [Estimate::UNDEFINED; 2]
             },
@@ -142,10 +154,10 @@ impl Chapter for Skill {
         if let Some(lone_turns) = &self.lone_turns {
             lone_turns.write(draft);
         }
-        self.rule_on_path(draft);
-        self.rule_on_sideways(survey, draft);
-        self.rule_on_ace(draft);
-        self.rule_on_rivals(survey, draft);
+        self.judge_path_claim(draft);
+        self.judge_sideways_claim(survey, draft);
+        self.judge_ace_claim(draft);
+        self.judge_rivals_claim(survey, draft);
         self.heading(survey)
     }
 }
@@ -171,12 +183,13 @@ impl Skill {
         match self.is_gain(strong.less(&straight), straight, 2.0) {
             Verdict::Met => format!("Skill matters: {figures}"),
             Verdict::Missed => format!("Skill hardly matters: {figures}"),
-            Verdict::Unclear => TOO_FEW.into(),
+            Verdict::Unclear => TOO_FEW_GAMES_HEADING.into(),
         }
     }
 
-    /// Whether a change from `before` is a gain of `times` the least that matters. We judge that to
-    /// be 5% of a fair share of the wins, or 2% of the length of a game without rivals.
+    /// Judges whether `change` improves on `before` by at least `times` the smallest gain that
+    /// matters. We take that gain to be 5% of a fair share of the wins or, if nobody has an
+    /// opponent, 2% of the game's length.
     fn is_gain(&self, change: Estimate, before: Estimate, times: f64) -> Verdict {
         if self.has_rivals {
             Verdict::of_effect(change, times * 0.05 * self.fair_share, 1)
@@ -193,72 +206,73 @@ impl Skill {
         self.is_gain(habit.change.negated(), habit.before, times)
     }
 
-    /// Writes a clause such as `its share of wins goes from 25.0% to 20.1%`.
-    fn effect(&self, habit: &Change) -> String {
+    /// Describes the effect of changing a planner's rule, in a clause such as `its share of wins
+    /// goes from 25.0% to 20.1%`.
+    fn effect_clause(&self, habit: &Change) -> String {
         if self.has_rivals {
             format!(
                 "its {} {}",
-                PUPIL_WINS.name,
-                PUPIL_WINS.goes("goes", habit.before, habit.after)
+                VARIED_PLANNER_WINS.name,
+                VARIED_PLANNER_WINS.describe_change("goes", habit.before, habit.after)
             )
         } else {
             format!(
                 "the game {}",
-                LENGTH.goes("goes", habit.before, habit.after)
+                LENGTH.describe_change("goes", habit.before, habit.after)
             )
         }
     }
 
-    fn rule_on_path(&self, draft: &mut Draft) {
+    fn judge_path_claim(&self, draft: &mut Draft) {
         let any_lane = &self.habits[0];
         let ruling = match self.hurts(any_lane, 1.0) {
-            Verdict::Met if self.hurts(any_lane, 4.0) != Verdict::Met => Ruling::Partly,
-            verdict => Ruling::of(&[verdict]),
+            Verdict::Met if self.hurts(any_lane, 4.0) != Verdict::Met => ClaimRuling::Partly,
+            verdict => ClaimRuling::of(&[verdict]),
         };
         let evidence = format!(
             "When a good player starts in any lane instead of the best, {}.",
-            self.effect(any_lane)
+            self.effect_clause(any_lane)
         );
         draft.claim("The choice of path is very important", ruling, evidence);
     }
 
-    fn rule_on_sideways(&self, survey: &Survey, draft: &mut Draft) {
+    fn judge_sideways_claim(&self, survey: &Survey, draft: &mut Draft) {
         let says = "Moving sideways can put you on a better path, but can slow you considerably";
         if survey.casual.table.value("sideways") == false {
             return draft.claim(
                 says,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 "These rules have no sideways moves.",
             );
         }
         let never = &self.habits[1];
         let at_random = &self.habits[4];
-        let ruling = Ruling::of(&[self.hurts(never, 1.0), self.hurts(at_random, 1.0)]);
+        let ruling = ClaimRuling::of(&[self.hurts(never, 1.0), self.hurts(at_random, 1.0)]);
         let evidence = format!(
             "When a good player gives up moving sideways, {}. When it moves sideways at random, \
              {}.",
-            self.effect(never),
-            self.effect(at_random)
+            self.effect_clause(never),
+            self.effect_clause(at_random)
         );
         draft.claim(says, ruling, evidence);
     }
 
-    fn rule_on_ace(&self, draft: &mut Draft) {
+    fn judge_ace_claim(&self, draft: &mut Draft) {
         let ruling = match [
             self.helps(&self.ace_when_planning),
             self.helps(&self.ace_when_straight),
         ] {
-            [Verdict::Met, _] => Ruling::Holds,
-            [Verdict::Unclear, _] | [_, Verdict::Unclear] => Ruling::Unclear,
-            [_, Verdict::Met] => Ruling::Partly,
-            _ => Ruling::NotShown,
+            [Verdict::Met, _] => ClaimRuling::Holds,
+            [Verdict::Unclear, _] | [_, Verdict::Unclear] => ClaimRuling::Unclear,
+            [_, Verdict::Met] => ClaimRuling::Partly,
+            _ => ClaimRuling::NotShown,
         };
         let evidence = format!(
             "We had a player pick the lane whose ace suits it best, instead of any lane. If it \
              then stays in that lane, {}. If it moves sideways well, and so can reach a better \
              ace later, {}.",
-            self.effect(&self.ace_when_straight),
-            self.effect(&self.ace_when_planning)
+            self.effect_clause(&self.ace_when_straight),
+            self.effect_clause(&self.ace_when_planning)
         );
         draft.claim(
             "The ace should weigh on the choice of path",
@@ -267,27 +281,27 @@ impl Skill {
         );
     }
 
-    fn rule_on_rivals(&self, survey: &Survey, draft: &mut Draft) {
+    fn judge_rivals_claim(&self, survey: &Survey, draft: &mut Draft) {
         let says = "Knowing your rivals' paths can be useful";
         if !self.has_rivals {
             return draft.claim(
                 says,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 format!("{}.", survey.why_no_rivals()),
             );
         }
         let leaning = &self.habits[5];
         let shunning = &self.habits[6];
         let ruling = match [self.helps(leaning), self.helps(shunning)] {
-            [Verdict::Met, _] | [_, Verdict::Met] => Ruling::Holds,
-            [Verdict::Missed, Verdict::Missed] => Ruling::NotShown,
-            _ => Ruling::Unclear,
+            [Verdict::Met, _] | [_, Verdict::Met] => ClaimRuling::Holds,
+            [Verdict::Missed, Verdict::Missed] => ClaimRuling::NotShown,
+            _ => ClaimRuling::Unclear,
         };
         let evidence = format!(
             "We tested only the plain use of it, keeping out of taken lanes. When a good player \
              leans to empty lanes, {}; when it shuns taken ones, {}.",
-            self.effect(leaning),
-            self.effect(shunning)
+            self.effect_clause(leaning),
+            self.effect_clause(shunning)
         );
         draft.claim(says, ruling, evidence);
     }
@@ -295,7 +309,7 @@ impl Skill {
     fn habits_chart(&self) -> Chart {
         let mut bars = vec![(PLANNER.label, self.habits[0].before)];
         bars.extend(
-            HABITS
+            PLANNER_VARIANTS
                 .iter()
                 .zip(&self.habits)
                 .map(|(rules, habit)| (rules.label, habit.after)),
@@ -324,12 +338,13 @@ impl Skill {
     }
 }
 
-/// Plays a paired diff from the pupil with its `usual` rules to the pupil with each of `others`.
-fn diff_of_pupils(
+/// Measures how one player's win rate (or, with no opponents, the game's length) changes when its
+/// decision rules go from `usual` to each of `others`, on the same deals.
+fn compare_planner_variants(
     lab: &Lab,
     survey: &Survey,
-    usual: PupilRules,
-    others: &[PupilRules],
+    usual: PlannerVariant,
+    others: &[PlannerVariant],
 ) -> Result<Vec<Change>> {
     let mut versions = Vec::new();
     for rules in [usual].iter().chain(others) {
@@ -341,20 +356,23 @@ fn diff_of_pupils(
         ] {
             strategy.extend(rule.map(|rule| format!("{decision} = \"{rule}\"\n")));
         }
-        let table = survey.casual.table.with_strategy_text(PUPIL, strategy)?;
+        let table = survey
+            .casual
+            .table
+            .with_strategy_text(VARIED_PLANNER_NAME, strategy)?;
         versions.push(table.match_up(
-            PUPIL,
+            VARIED_PLANNER_NAME,
             if survey.has_rivals() {
                 "planner"
             } else {
-                PUPIL
+                VARIED_PLANNER_NAME
             },
         )?);
     }
     let games = lab.games_at(&versions[0], SampleSize::Full)?;
     versions[0].games = Some(games);
     let metric = if survey.has_rivals() {
-        PUPIL_WINS.metric
+        VARIED_PLANNER_WINS.metric
     } else {
         LENGTH.metric
     };
@@ -367,8 +385,9 @@ fn diff_of_pupils(
         .collect())
 }
 
-/// Measures the share of wins of players who share their first lane, and of those who do not.
-fn crowding(lab: &Lab, table: &Scenario) -> Result<[Estimate; 2]> {
+/// Returns the win rate of players who start in the same lane as another player, and then that of
+/// players who start alone in a lane.
+fn win_rates_by_lane_sharing(lab: &Lab, table: &Scenario) -> Result<[Estimate; 2]> {
     let (groups, _) = lab.count_groups(table, 1, |row_schema| {
         let lanes = row_schema.seat_columns("start_lane");
         let won = row_schema.seat_columns("won");

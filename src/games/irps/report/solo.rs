@@ -1,4 +1,5 @@
-//! Sets a lone player's exact expected turns beside the simulated ones.
+//! Compares the number of turns that a lone player needs, as the exact solver computes it, with the
+//! number in simulated games.
 
 use crate::games::irps::board::LANES;
 use crate::games::irps::rules::Rules;
@@ -8,12 +9,14 @@ use crate::model::{ROUNDS, UNFINISHED};
 use crate::random::GameId;
 use crate::report::prelude::*;
 
-/// Each deal has to be solved exactly, so past this many deals further games repeat the same ones.
-const MOST_DEALS: u64 = 400;
+/// The comparison of exact and simulated turns uses at most this many deals, because each must be
+/// solved exactly. A larger sample plays each deal more often.
+const MAX_SOLVED_DEALS: u64 = 400;
 
 pub(super) struct LoneTurns {
     exact: Vec<ExactTurns>,
-    /// The simulated turns from the best lane. This is `None` if a lone player may never finish.
+    /// The mean number of turns that a simulated lone player takes from the best starting lane.
+    /// This is `None` if a lone player may never finish.
     simulated: Option<Estimate>,
 }
 
@@ -32,18 +35,22 @@ struct PlayedTurns {
 }
 
 impl LoneTurns {
-    /// Solves and plays the same deals. Returns `None` if the rules do not allow a lone player.
+    /// Computes a lone player's expected turns exactly for some deals, and also simulates those
+    /// deals. Returns `None` if the rules do not allow a lone player.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Option<Self>> {
-        // The solver leaves out opening dice.
-        let table = changed(
-            &survey.table_of("planner")?,
+        // The exact solver does not model the rule `opening_dice`, so the simulation turns it off
+        // too.
+        let table = with_rules_if_allowed(
+            &survey.table_all_playing("planner")?,
             [("teams", "none"), ("opening_dice", "0")],
         );
-        let Some(table) = table.and_then(|table| resized(&table, 1)) else {
+        let Some(table) = table.and_then(|table| with_player_count(&table, 1)) else {
             return Ok(None);
         };
         let games = lab.games_at(&table, SampleSize::Full)?;
-        let deals = (games.isqrt() * 4).min(games / 2).clamp(1, MOST_DEALS);
+        let deals = (games.isqrt() * 4)
+            .min(games / 2)
+            .clamp(1, MAX_SOLVED_DEALS);
         let repeats = (games / deals).max(2);
         let played = lab.runner.repeat_deals(
             &table,
@@ -67,7 +74,8 @@ impl LoneTurns {
         };
         let exact_mean = lone.mean(|turns| turns.from_best_lane);
         if exact_mean.is_finite() && !played.iter().any(|turns| turns.has_unfinished) {
-            // Only the dice make the two differ, so the interval comes from each deal's difference.
+            // Simulated and exact turns differ only through the dice, so the confidence interval is
+            // computed from their difference in each deal.
             let pairs = played.iter().zip(&lone.exact);
             let errors = pairs
                 .map(|(played, exact)| played.total as f64 / repeats as f64 - exact.from_best_lane);

@@ -6,15 +6,18 @@ use crate::games::irps::state::{Event, IrpsState, Move, What};
 use crate::games::irps::tables::Tables;
 use crate::report::prelude::*;
 
-/// Events come from the slow reference engine. We judge this many games to be enough for a chart.
-const MOST_WATCHED: u64 = 2000;
+/// The chart of turns spent stuck on a card uses at most this many games, because it needs event
+/// logs from the slow reference engine. We judge that to be enough for a chart.
+const MAX_GAMES_WITH_EVENTS: u64 = 2000;
 
 pub(super) struct Tension {
-    /// The same players under rules without duels. This is `None` if they fight none anyway.
-    without_duels: Option<Played>,
+    /// The results of the chapter's players with duels turned off. This is `None` if the scenario
+    /// has no duels anyway.
+    without_duels: Option<PlayedTable>,
     /// The share of turns that end with the player still on the same card.
     stuck_share: f64,
-    /// For each rank, the turns that a player is stuck on cards of that rank in a game.
+    /// For each card rank, the mean number of turns in a game that one player fails to leave a card
+    /// of that rank.
     stuck_by_rank: Vec<Estimate>,
 }
 
@@ -23,10 +26,15 @@ impl Chapter for Tension {
         let table = &survey.focus.table;
         let mut without_duels = None;
         if survey.has_rivals() && table.value("duels") == true {
-            without_duels =
-                lab.vary_if_allowed(&survey.focus, changed(table, [("duels", false)]))?;
+            without_duels = lab.play_variation_if_allowed(
+                &survey.focus,
+                with_rules_if_allowed(table, [("duels", false)]),
+            )?;
         }
-        let games = lab.affordable(lab.games(SampleSize::Eighth).min(MOST_WATCHED), &[table])?;
+        let games = lab.affordable_games(
+            lab.games(SampleSize::Eighth).min(MAX_GAMES_WITH_EVENTS),
+            &[table],
+        )?;
         let watched = lab
             .runner
             .events::<Tables, _>(table, games, StuckTurns::of)?;
@@ -55,7 +63,7 @@ impl Chapter for Tension {
         let focus = &survey.focus;
         draft.topic_chart(
             "length",
-            length_chart(survey.faulty("length").unwrap_or(focus)),
+            length_chart(survey.players_missing_check("length").unwrap_or(focus)),
         );
         let longest = focus
             .sample()
@@ -72,8 +80,8 @@ impl Chapter for Tension {
             text += &format!(
                 " The first to reach an ace is overtaken in {} of games: those are the games won \
                  from behind. {}",
-                focus.says(COMEBACKS),
-                self.duels(survey)
+                focus.value_in_words(COMEBACKS),
+                self.duels_sentence(survey)
             );
         }
         draft.text(text);
@@ -83,12 +91,12 @@ impl Chapter for Tension {
 }
 
 impl Tension {
-    fn duels(&self, survey: &Survey) -> String {
+    fn duels_sentence(&self, survey: &Survey) -> String {
         let Some(without_duels) = &self.without_duels else {
             return "These rules have no duels.".into();
         };
         let focus = &survey.focus;
-        let effects = survey.effects(focus, without_duels, |moved| {
+        let effects = survey.describe_changes(focus, without_duels, |moved| {
             moved.quantity.metric != DUELS.metric
         });
         let effects = effects
@@ -96,11 +104,11 @@ impl Tension {
             .unwrap_or("no other headline figure clearly changes");
         format!(
             "A game has {} on average. Without them, {effects}.",
-            focus.says(DUELS)
+            focus.value_in_words(DUELS)
         )
     }
 
-    fn write_stuck_turns(&self, focus: &Played, draft: &mut Draft) {
+    fn write_stuck_turns(&self, focus: &PlayedTable, draft: &mut Draft) {
         let ranks = extremes(RANK_NAMES.into_iter().zip(self.stuck_by_rank.clone()));
         let Some([(worst_rank, turns), _]) = ranks.filter(|_| self.stuck_share > 0.0) else {
             return draft.text("No player was ever stuck on a card.");
@@ -132,7 +140,7 @@ impl Tension {
     }
 }
 
-/// Counts the turns of one game that ended on the card where they began.
+/// Counts, by card rank, the turns of one game in which the player failed to leave its card.
 #[derive(Default)]
 struct StuckTurns {
     by_rank: [f64; RANKS],
@@ -152,7 +160,8 @@ impl StuckTurns {
                     stuck.by_rank[*rank] += f64::from(total < difficulty.into());
                 }
                 What::Move { how, to } => {
-                    // The failure that earned a free step did not leave the player stuck.
+                    // A failed roll that earns a free step was counted as a stuck turn above. The
+                    // player did move, so that count is taken back.
                     stuck.by_rank[*rank] -= f64::from(how == Move::AutoAdvance);
                     *rank = dealt.board.card(to).rank();
                 }

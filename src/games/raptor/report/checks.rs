@@ -1,73 +1,75 @@
-//! The questions that are asked of raptor. Every bar is our judgement of what players would notice.
+//! The checks that the report asks of the game raptor. Each check's bar (the limit past which its
+//! figure is a fault) is our judgement of what players would notice.
 
 use super::reach;
 use super::terms::{
-    DEATHS, NO_WINNER, ROLLS, RUSHER_WINS, WATCHING, careful, conceding, lone_rusher, rules_of,
+    DEATHS, NO_WINNER, ROLL_RATE, ROUNDS_SPENT_WATCHING, RUSHER_WINS, careful, conceding,
+    play_one_rusher_among, rules_of,
 };
 use crate::games::raptor::row::{SPRING_POINTS, start_gap};
 use crate::report::prelude::*;
 
-/// A game that lasts more rounds than this on average is long.
-const LONG_ROUNDS: f64 = 60.0;
+/// The report calls the game too long if it lasts more rounds than this on average.
+const MAX_MEAN_ROUNDS: f64 = 60.0;
 
-const CAREFUL: Option<Excuse> = Some(Excuse {
+const CAREFUL_PLAY_EXCUSE: Option<Excuse> = Some(Excuse {
     players: "players who wait for the best odds",
     table: careful,
 });
-const CONCEDING: Option<Excuse> = Some(Excuse {
+const CONCEDING_EXCUSE: Option<Excuse> = Some(Excuse {
     players: "players who concede once someone has passed",
     table: conceding,
 });
 const WALKOVERS: NamedQuantity =
     NamedQuantity::rate("walkover_rate", "share of games won by the last one left");
 
-const DEADLY: Check = Check {
+const DEATH_RATE_CHECK: Check = Check {
     topic: "deaths",
     question: "Are many players eaten?",
     fault: "The game is deadly",
-    area: Area::Danger,
+    area: BalanceArea::Danger,
     quantity: DEATHS,
     bar: |_| Some(1.0 / 3.0),
-    words: |played| format!("{} are eaten", played.says(DEATHS)),
-    needs: Needs::Endings,
-    excuse: CAREFUL,
-    ..SEATS
+    words: |played| format!("{} are eaten", played.value_in_words(DEATHS)),
+    needs: RequiredEndings::Endings,
+    excuse: CAREFUL_PLAY_EXCUSE,
+    ..SEAT_FAIRNESS_CHECK
 };
 
-const RUSHING: Check = Check {
+const RUSHING_PAYS_CHECK: Check = Check {
     topic: "rushing",
     question: "Does ignoring the map beat exploring it?",
     fault: "Exploring does not pay",
-    area: Area::Skill,
+    area: BalanceArea::Skill,
     quantity: RUSHER_WINS,
     bar: |played| {
         played
-            .fair_shares(1.2)
-            .filter(|_| played.role.judges_rules())
+            .fair_share_times(1.2)
+            .filter(|_| played.role.faults_count_against_rules())
     },
     words: |played| {
         format!(
             "one who only rolls comes first in {} of games",
-            played.says(RUSHER_WINS)
+            played.value_in_words(RUSHER_WINS)
         )
     },
-    experiment: |lab, played| lone_rusher(lab, played).map(Some),
-    ..SEATS
+    experiment: |lab, played| play_one_rusher_among(lab, played).map(Some),
+    ..SEAT_FAIRNESS_CHECK
 };
 
 pub(super) const ALL: &[Check] = &[
-    SEATS,
+    SEAT_FAIRNESS_CHECK,
     Check {
         topic: "start_squares",
         question: "Do some start squares win more than others?",
         fault: "The start square matters",
-        area: Area::SetUp,
+        area: BalanceArea::SetUp,
         quantity: NamedQuantity::gap("start_gap", "gap between start squares"),
         bar: |played| {
             played
                 .sample()
                 .quarters("start_gap")
-                .and((SEATS.bar)(played))
+                .and((SEAT_FAIRNESS_CHECK.bar)(played))
         },
         words: |played| {
             let [best, worst] = played
@@ -80,59 +82,60 @@ pub(super) const ALL: &[Check] = &[
                  and in {worst} from the worst"
             )
         },
-        ..SEATS
+        ..SEAT_FAIRNESS_CHECK
     },
     favourite::CHECK,
     Check {
-        bar: |_| Some(LONG_ROUNDS),
-        excuse: CONCEDING,
-        ..LONG_GAME
+        bar: |_| Some(MAX_MEAN_ROUNDS),
+        excuse: CONCEDING_EXCUSE,
+        ..LONG_GAME_CHECK
     },
     Check {
-        bar: |played| tail_bar(played, LONG_ROUNDS),
-        excuse: CONCEDING,
-        ..LONG_TAIL
+        bar: |played| tail_bar(played, MAX_MEAN_ROUNDS),
+        excuse: CONCEDING_EXCUSE,
+        ..LONG_TAIL_CHECK
     },
     Check {
         topic: "watching",
         question: "Do players spend long watching?",
         fault: "Players who are out have a long wait",
-        quantity: WATCHING,
+        quantity: ROUNDS_SPENT_WATCHING,
         bar: |played| played.has_rivals().then_some(20.0),
         words: |played| {
             format!(
                 "the average player spends {} watching",
-                played.says(WATCHING)
+                played.value_in_words(ROUNDS_SPENT_WATCHING)
             )
         },
-        excuse: CONCEDING,
-        ..LONG_GAME
+        excuse: CONCEDING_EXCUSE,
+        ..LONG_GAME_CHECK
     },
     Check {
         topic: "rolls",
         question: "Do nearly all turns pass without a roll?",
         fault: "The track is rarely used",
-        quantity: ROLLS,
+        quantity: ROLL_RATE,
         goal: Goal::at_least,
         bar: |_| Some(0.15),
-        words: |played| format!("{} of turns have a roll", played.says(ROLLS)),
-        ..LONG_GAME
+        words: |played| format!("{} of turns have a roll", played.value_in_words(ROLL_RATE)),
+        ..LONG_GAME_CHECK
     },
-    DEADLY,
+    DEATH_RATE_CHECK,
     Check {
         topic: "no_winner",
         question: "Do many games have no winner?",
         fault: "Some games have no winner",
         quantity: NO_WINNER,
-        // A lone player's death is a game without a winner, which the check above already covers.
+        // This check is skipped in a solo game. There, a game without a winner means that the
+        // player was eaten, which the check on deaths already covers.
         bar: |played| played.has_rivals().then_some(0.05),
         words: |played| {
             format!(
                 "{} of games end with nobody past the last square",
-                played.says(NO_WINNER)
+                played.value_in_words(NO_WINNER)
             )
         },
-        ..DEADLY
+        ..DEATH_RATE_CHECK
     },
     Check {
         topic: "walkovers",
@@ -143,14 +146,14 @@ pub(super) const ALL: &[Check] = &[
         words: |played| {
             format!(
                 "{} of games are won after every rival was eaten",
-                played.says(WALKOVERS)
+                played.value_in_words(WALKOVERS)
             )
         },
-        needs: Needs::SomeWinners,
-        ..DEADLY
+        needs: RequiredEndings::SomeWinners,
+        ..DEATH_RATE_CHECK
     },
     reach::CHECK,
-    RUSHING,
+    RUSHING_PAYS_CHECK,
     Check {
         topic: "exploring",
         question: "Is ignoring the map hopeless?",
@@ -158,10 +161,10 @@ pub(super) const ALL: &[Check] = &[
         goal: Goal::at_least,
         bar: |played| {
             played
-                .fair_shares(0.5)
-                .filter(|_| played.role.judges_rules())
+                .fair_share_times(0.5)
+                .filter(|_| played.role.faults_count_against_rules())
         },
-        ..RUSHING
+        ..RUSHING_PAYS_CHECK
     },
 ];
 
@@ -169,13 +172,14 @@ pub(super) fn metrics(table: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
     let points = row_schema.seat_columns("points");
     let all_points = points.iter().copied().map(Signal::column).sum();
     let mut metrics = reach::metrics(table, &points);
-    metrics.push(own_metric(
+    metrics.push(report_only_metric(
         "springs",
         Statistic::Rate(Ratio::new(Signal::column(SPRING_POINTS), all_points)),
     ));
-    // The game itself has this metric only when it is played on map files.
+    // Raptor defines `start_gap` (the gap in win rate between start squares) only when it is played
+    // on map files, so the report defines it for random maps too.
     if let Ok(rules) = rules_of(table) {
-        metrics.push(own_metric("start_gap", start_gap(&rules, 1)));
+        metrics.push(report_only_metric("start_gap", start_gap(&rules, 1)));
     }
     metrics
 }

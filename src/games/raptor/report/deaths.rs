@@ -1,4 +1,5 @@
-//! The chapter on where players die: by square and by points held, beside the exact chance to pass.
+//! The chapter on where players are eaten: by square of the track and by points held. It also shows
+//! the exact chance to pass the end of the track alive.
 
 use super::terms::{DEATHS, rules_of};
 use crate::games::raptor::deaths::{death_charts, eaten_on, track_heat_map};
@@ -16,11 +17,11 @@ impl Chapter for Deaths {
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         let Self(rules) = self;
         let focus = &survey.focus;
-        for paragraph in excuses(
+        for paragraph in excuse_paragraphs(
             survey
                 .answers
                 .iter()
-                .filter(|answer| answer.check.area == Area::Danger),
+                .filter(|answer| answer.check.area == BalanceArea::Danger),
         ) {
             draft.text(paragraph);
         }
@@ -36,7 +37,7 @@ impl Chapter for Deaths {
         );
         draft.chart(pass_chart(&rules.track));
 
-        let eaten = focus.says(DEATHS);
+        let eaten = focus.value_in_words(DEATHS);
         let by_square =
             (1..=rules.track.squares).map(|square| (square, eaten_on(&focus.sample(), square)));
         match extremes(by_square) {
@@ -55,7 +56,8 @@ impl Chapter for Deaths {
     }
 }
 
-/// The odds change only at a threshold, so all the points between two thresholds share a row.
+/// Draws the exact chance to survive the track, by square and by points held. Point totals that
+/// give the same chances share one row of the heat map.
 fn pass_chart(track: &Track) -> Chart {
     let all_points: Vec<u32> = (0..=track.top_points).rev().collect();
     let mut rows = Vec::new();

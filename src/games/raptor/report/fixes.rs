@@ -3,18 +3,20 @@
 use super::terms::{has_map_files, thresholds};
 use crate::report::prelude::*;
 
-/// Most players gather this share of the average player's points, in our judgement.
-const USUAL_HAUL: f64 = 0.85;
+/// We assume that most players gather at least this fraction of the mean number of points. The
+/// value is our judgement, and was not measured.
+const COMMON_POINTS_TO_MEAN_RATIO: f64 = 0.85;
 
-/// Odds that differ from square to square are the designer's own curve, so no fix changes those.
-pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<Fix> {
+/// Lists the rule changes to try against a fault of the check named `topic`. Odds that the designer
+/// has listed square by square are deliberate, so no fix changes them.
+pub(super) fn fixes_for_check(topic: &str, rules: &Scenario, evidence: &PlayedTable) -> Vec<Fix> {
     let cheaper = Fix::new(
         "halve the points needed for better odds",
         scaled_thresholds(rules, 50),
     );
     let squares = rules.integer("squares");
-    let shorter = track_length(squares - squares / 3);
-    let longer = track_length(squares + 3);
+    let shorter = track_length_fix(squares - squares / 3);
+    let longer = track_length_fix(squares + 3);
     let mut fixes = Vec::new();
     match topic {
         "length" | "watching" | "rolls" | "tail" | "unfinished" => {
@@ -24,10 +26,10 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
                 "last_rounds",
                 5,
             );
-            fixes.extend(all_shared(rules));
+            fixes.extend(share_all_resources_fix(rules));
             fixes.extend([
-                sight_of(sight + 1),
-                sight_of(sight + 2),
+                sight_range_fix(sight + 1),
+                sight_range_fix(sight + 2),
                 last_rounds,
                 cheaper,
             ]);
@@ -39,49 +41,50 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
                 rules.integer("lives") + 1,
             );
             fixes.extend(
-                halfway(rules, "odds.better", "odds.best")
-                    .map(|limit| odds("odds.better", "middle", limit)),
+                midpoint_of_rule_values(rules, "odds.better", "odds.best")
+                    .map(|limit| odds_fix("odds.better", "middle", limit)),
             );
             fixes.extend([extra_life, shorter, cheaper]);
         }
         "start_squares" | "set_up" => fixes.extend([
-            start_area(
+            start_area_fix(
                 rules,
                 "start everyone in the 3 by 3 squares of the corner",
                 3,
                 3,
             ),
-            start_area(rules, "start everyone on the south edge", i64::MAX, 1),
-            start_area(rules, "start everyone on the same square", 1, 1)
-                .losing("Nobody rolls for a start square any more."),
+            start_area_fix(rules, "start everyone on the south edge", i64::MAX, 1),
+            start_area_fix(rules, "start everyone on the same square", 1, 1)
+                .with_loss("Nobody rolls for a start square any more."),
         ]),
         "rushing" => {
             fixes.extend(
                 rules
                     .value("odds.base")
                     .as_i64()
-                    .map(|limit| odds("odds.base", "worst", limit - 5)),
+                    .map(|limit| odds_fix("odds.base", "worst", limit - 5)),
             );
             fixes.push(longer);
         }
         "exploring" => {
             fixes.extend(
-                halfway(rules, "odds.base", "odds.better")
-                    .map(|limit| odds("odds.base", "worst", limit)),
+                midpoint_of_rule_values(rules, "odds.base", "odds.better")
+                    .map(|limit| odds_fix("odds.base", "worst", limit)),
             );
             fixes.push(shorter);
         }
         "seats" => {
-            fixes.extend(all_shared(rules));
+            fixes.extend(share_all_resources_fix(rules));
             fixes.push(longer);
         }
-        "thresholds" => fixes.extend(within_reach(evidence)),
+        "thresholds" => fixes.extend(reachable_thresholds_fix(evidence)),
         _ => {}
     }
     fixes
 }
 
-/// Scales every threshold to `percent` of its size, rounded up, and lists those that change.
+/// Scales each threshold (the points needed for better odds) to `percent` of its value, rounded up.
+/// Returns the keys whose values change, with their new values.
 pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
     let scaled = thresholds(table)
         .iter()
@@ -91,9 +94,10 @@ pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
         .collect()
 }
 
-/// Lowers the thresholds to what most of these players, who search the whole map, have gathered.
-fn within_reach(thorough: &Played) -> Option<Fix> {
-    let most = (USUAL_HAUL * thorough.get("points").value) as i64;
+/// Makes a fix that lowers the thresholds (the points needed for better odds) to what most players
+/// gather if they search the whole map. `thorough` holds such players' results.
+fn reachable_thresholds_fix(thorough: &PlayedTable) -> Option<Fix> {
+    let most = (COMMON_POINTS_TO_MEAN_RATIO * thorough.get("points").value) as i64;
     let too_high = thresholds(&thorough.table)
         .iter()
         .filter(|key| thorough.table.integer(key) > most);
@@ -104,7 +108,7 @@ fn within_reach(thorough: &Played) -> Option<Fix> {
     (most > 1).then(|| Fix::new(says, too_high.map(|&key| (key, most))))
 }
 
-fn all_shared(rules: &Scenario) -> Option<Fix> {
+fn share_all_resources_fix(rules: &Scenario) -> Option<Fix> {
     let resources = rules.integer("map.caches") + rules.integer("map.springs");
     let fix = Fix::new(
         "make every resource a shared one",
@@ -113,7 +117,7 @@ fn all_shared(rules: &Scenario) -> Option<Fix> {
     (!has_map_files(rules)).then_some(fix)
 }
 
-fn sight_of(squares: i64) -> Fix {
+fn sight_range_fix(squares: i64) -> Fix {
     let seen = if squares == 1 {
         "the squares next to".into()
     } else {
@@ -122,7 +126,7 @@ fn sight_of(squares: i64) -> Fix {
     Fix::set(format!("let players see {seen} them"), "sight", squares)
 }
 
-fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
+fn start_area_fix(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
     Fix::new(
         says,
         [("start.x", width), ("start.y", depth)]
@@ -130,7 +134,7 @@ fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
     )
 }
 
-fn track_length(squares: i64) -> Fix {
+fn track_length_fix(squares: i64) -> Fix {
     Fix::set(
         format!("make the track {} long", counted(squares as u64, "square")),
         "squares",
@@ -138,11 +142,11 @@ fn track_length(squares: i64) -> Fix {
     )
 }
 
-fn odds(key: &str, which: &str, limit: i64) -> Fix {
+fn odds_fix(key: &str, which: &str, limit: i64) -> Fix {
     Fix::set(format!("make the {which} odds {limit}%"), key, limit)
 }
 
 /// Gives the number halfway between the values of two keys, or `None` if either value is a list.
-fn halfway(rules: &Scenario, low: &str, high: &str) -> Option<i64> {
+fn midpoint_of_rule_values(rules: &Scenario, low: &str, high: &str) -> Option<i64> {
     Some((rules.value(low).as_i64()? + rules.value(high).as_i64()? + 1) / 2)
 }

@@ -11,18 +11,18 @@ mod start;
 mod terms;
 mod winners;
 
-use self::terms::{DEATHS, NO_WINNER, PASSES, ROLLS, WATCHING};
+use self::terms::{DEATHS, NO_WINNER, PASS_RATE, ROLL_RATE, ROUNDS_SPENT_WATCHING};
 use crate::report::prelude::*;
 
 pub(super) const REPORT: GameReport = GameReport {
     definition: &DEFINITION,
     chapters: &[
-        chapter::<pace::TimeSpent>("How long, doing what?", Needs::SomeWinners),
-        chapter::<deaths::Deaths>("Where do people die?", Needs::Endings),
-        chapter::<safety::Safety>("What does safety cost?", Needs::SomeWinners),
-        chapter::<winners::WhoWins>("Who wins?", Needs::SomeWinners),
-        chapter::<resources::Resources>("Thresholds and resources", Needs::SomeWinners),
-        chapter::<start::FairStart>("Is the start fair?", Needs::SomeWinners),
+        chapter::<pace::TimeSpent>("How long, doing what?", RequiredEndings::SomeWinners),
+        chapter::<deaths::Deaths>("Where do people die?", RequiredEndings::Endings),
+        chapter::<safety::Safety>("What does safety cost?", RequiredEndings::SomeWinners),
+        chapter::<winners::WhoWins>("Who wins?", RequiredEndings::SomeWinners),
+        chapter::<resources::Resources>("Thresholds and resources", RequiredEndings::SomeWinners),
+        chapter::<start::FairStart>("Is the start fair?", RequiredEndings::SomeWinners),
     ],
 };
 
@@ -31,7 +31,14 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     casual_habits: "explore for points, roll once the risk seems fair or the map has nothing \
                     left, and never concede",
     headlines: &[
-        LENGTH, DEATHS, PASSES, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED,
+        LENGTH,
+        DEATHS,
+        PASS_RATE,
+        NO_WINNER,
+        ROUNDS_SPENT_WATCHING,
+        ROLL_RATE,
+        SEAT_GAP,
+        UNFINISHED,
     ],
     checks: checks::ALL,
     causes: &[
@@ -40,8 +47,8 @@ const DEFINITION: ReportDefinition = ReportDefinition {
         &["start_squares", "set_up"],
         &["seats", "set_up"],
     ],
-    fixes: fixes::aimed_at,
-    reading,
+    fixes: fixes::fixes_for_check,
+    describe_rule_value,
     seats_differ: |_| false,
     team_keys: &[],
     workload: Workload {
@@ -52,7 +59,7 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     },
 };
 
-fn reading(key: &str, value: &str) -> Option<String> {
+fn describe_rule_value(key: &str, value: &str) -> Option<String> {
     let chance = value.parse().map(exact_percent).unwrap_or_default();
     let clause = match (key, value) {
         ("sight", "0") => "players see only the square that they stand on",

@@ -1,11 +1,13 @@
 //! The chapter on how long a game lasts: who is still playing in each round, and what they do.
 
-use super::terms::{WATCHING, conceding};
+use super::terms::{ROUNDS_SPENT_WATCHING, conceding};
 use crate::report::prelude::*;
 
-/// The chart of fates has at most this many steps, which is enough for a smooth curve.
-const MOST_STEPS: usize = 40;
-/// The name and the colour of each value of a row's column `fate`.
+/// The chart of who is still playing groups the rounds into at most this many steps along its x
+/// axis, which is enough for a smooth curve.
+const MAX_CHART_STEPS: usize = 40;
+/// The chart label and colour for each way that a player's game can stand, indexed by the value of
+/// the row's column `fate`.
 const FATES: [(&str, Tone); 4] = [
     ("still playing", Tone::Neutral),
     ("passed", Tone::Good),
@@ -14,21 +16,26 @@ const FATES: [(&str, Tone); 4] = [
 ];
 
 pub(super) struct TimeSpent {
-    /// The table whose players' fates were counted.
-    played: Played,
+    /// The results of the table for which the chapter charts who is still playing in each round.
+    played: PlayedTable,
     rounds_per_step: usize,
-    /// For each step, the share of players who have met each of [`FATES`] by then.
+    /// For each step of `rounds_per_step` rounds, the shares of players who by then are still
+    /// playing, have passed, were eaten and have conceded.
     shares: Vec<[Estimate; 4]>,
-    /// The chapter's players if they concede once someone has passed, unless they do so anyway.
-    conceding: Option<Played>,
+    /// The results of the chapter's players when everyone concedes once one player has finished the
+    /// track. It is `None` in a solo game, or if the rules already end the game then.
+    conceding: Option<PlayedTable>,
 }
 
 impl Chapter for TimeSpent {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let focus = &survey.focus;
-        let played = survey.faulty("length").unwrap_or(focus).clone();
+        let played = survey
+            .players_missing_check("length")
+            .unwrap_or(focus)
+            .clone();
         let last_round = played.get("rounds.p99").value as usize;
-        let rounds_per_step = last_round.div_ceil(MOST_STEPS).max(1);
+        let rounds_per_step = last_round.div_ceil(MAX_CHART_STEPS).max(1);
         let (groups, deals) = lab.count_groups(&played.table, 1, |row_schema| {
             let fates = row_schema.seat_columns("fate");
             let turns = row_schema.seat_columns("turns");
@@ -53,18 +60,18 @@ impl Chapter for TimeSpent {
             played,
             rounds_per_step,
             shares,
-            conceding: lab.vary_if_allowed(focus, conceding(&focus.table))?,
+            conceding: lab.play_variation_if_allowed(focus, conceding(&focus.table))?,
         })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         let focus = &survey.focus;
         draft.topic_chart("length", self.fates_chart());
-        for kind in survey.kinds() {
+        for kind in survey.results_by_role() {
             draft.text(how_time_is_spent(kind));
         }
         if let Some(conceding) = &self.conceding {
-            let effects = survey.effects(focus, conceding, |_| true);
+            let effects = survey.describe_changes(focus, conceding, |_| true);
             draft.text(format!(
                 "The rules let the others concede once someone has passed. If they all do so \
                  within a round, {}.",
@@ -76,7 +83,7 @@ impl Chapter for TimeSpent {
     }
 }
 
-fn how_time_is_spent(played: &Played) -> String {
+fn how_time_is_spent(played: &PlayedTable) -> String {
     let idle = percent(played.get("roll_rate").negated().rescaled(1.0, 1.0));
     let mut text = format!(
         "{} spend {idle} of their turns without a roll on the track.",
@@ -92,7 +99,7 @@ fn how_time_is_spent(played: &Played) -> String {
     if played.players() > 1 {
         text += &format!(
             " Once eaten or past the end, a player watches for {}.",
-            played.says(WATCHING)
+            played.value_in_words(ROUNDS_SPENT_WATCHING)
         );
     }
     text

@@ -1,71 +1,80 @@
-//! Asks whether the thresholds can be reached. Players who search the whole map before they roll
-//! show the most points that can be had.
+//! Asks whether players can gather enough points to reach the thresholds, which are the point
+//! totals that earn better odds. It plays "thorough" players, who search the whole map before they
+//! roll and so gather the most points.
 
 use super::terms::{careful, has_map_files, thresholds};
 use crate::report::prelude::*;
 
-/// This is the share of thorough players who reach the highest threshold.
-const REACH: NamedQuantity =
+/// Among players who search the whole map, the share who gather enough points for the highest
+/// threshold of better odds.
+const TOP_THRESHOLD_REACH_RATE: NamedQuantity =
     NamedQuantity::rate("reach", "share of players who can get the best odds");
 
 pub(super) const CHECK: Check = Check {
     topic: "thresholds",
     question: "Is a threshold out of nearly every player's reach?",
     fault: "A threshold is out of reach",
-    area: Area::Danger,
-    quantity: REACH,
+    area: BalanceArea::Danger,
+    quantity: TOP_THRESHOLD_REACH_RATE,
     goal: Goal::at_least,
     bar: |played| (played.role == Role::Casual).then_some(0.2),
     words: |thorough| {
         let (key, points) = highest_threshold(&thorough.table).unwrap_or_default();
         format!(
             "{} get the {} of `{key}`, and they end with {} on average",
-            thorough.says(REACH),
+            thorough.value_in_words(TOP_THRESHOLD_REACH_RATE),
             counted(points as u64, "point"),
             number(thorough.get("points"))
         )
     },
     experiment: |lab, played| play_thorough(lab, played, &played.table),
-    ..LONG_GAME
+    ..LONG_GAME_CHECK
 };
 
-/// Defines, for each threshold, the share of players who reach it. `points` has each seat's column.
+/// Defines one metric for each threshold of better odds: the share of players who end with at least
+/// that many points. `points` holds each seat's column of points in a row.
 pub(super) fn metrics(table: &Scenario, points: &[usize]) -> Vec<Metric> {
     let mut metrics = Vec::new();
-    // Counting costs time at every table, and only thorough players are asked.
+    // Counting these metrics takes time, and they are read only for players who search the whole
+    // map, who use the `cautious` strategy.
     if table.player_names()[0] == "cautious" {
         for key in thresholds(table) {
             let least = table.integer(key).max(1) as u32;
             let has_enough = Ratio::per_player(0..points.len(), |seat| {
                 Signal::capped(points[seat], least) - Signal::capped(points[seat], least - 1)
             });
-            metrics.push(own_metric(&metric_of(key), Statistic::Rate(has_enough)));
+            metrics.push(report_only_metric(
+                &reach_metric_name(key),
+                Statistic::Rate(has_enough),
+            ));
         }
     }
     metrics
 }
 
-/// What thorough players reach on the scenario's map, and on maps with other numbers of resources.
+/// How often players who search the whole map gather enough points for better odds, both on the
+/// scenario's map and on maps with other numbers of resources.
 pub(super) struct Reach {
-    /// Players who search the scenario's whole map. This is `None` if points buy no better odds.
-    thorough: Option<Played>,
-    /// The share who reach the highest threshold with 20 resources, and the share with 10. It is
-    /// empty if the resources cannot be varied.
+    /// The results of players who search the scenario's whole map. This is `None` if no number of
+    /// points earns better odds under these rules.
+    thorough: Option<PlayedTable>,
+    /// The share of players who gather enough points for the best odds, on a map with 20 resources
+    /// and then on one with 10. The list is empty if the resources cannot be varied.
     by_resources: Vec<Estimate>,
 }
 
 impl Reach {
-    pub fn measure(lab: &Lab, casual: &Played) -> Result<Self> {
+    pub fn measure(lab: &Lab, casual: &PlayedTable) -> Result<Self> {
         let mut by_resources = Vec::new();
         for (caches, springs) in [(15, 5), (8, 2)] {
             if !has_map_files(&casual.table)
-                && let Some(table) = changed(
+                && let Some(table) = with_rules_if_allowed(
                     &casual.table,
                     [("map.caches", caches), ("map.springs", springs)],
                 )
                 && let Some(thorough) = play_thorough(lab, casual, &table)?
             {
-                by_resources.push(thorough.get_if_ended(REACH.metric));
+                by_resources.push(thorough.get_if_ended(TOP_THRESHOLD_REACH_RATE.metric));
             }
         }
         Ok(Self {
@@ -74,13 +83,14 @@ impl Reach {
         })
     }
 
-    /// Adds the chart of the thresholds, and rules on the author's claim about resources.
+    /// Adds a chart of how many players gather the points for each level of odds, and judges the
+    /// game author's claim that a map needs 20 resources.
     pub fn write(&self, draft: &mut Draft) {
         let says = "A map needs at least 20 resource squares";
         let Some(thorough) = &self.thorough else {
             return draft.claim(
                 says,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 "Under these rules, points buy no better odds.",
             );
         };
@@ -88,12 +98,12 @@ impl Reach {
         let [twenty, ten] = self.by_resources[..] else {
             return draft.claim(
                 says,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 "The number of resources on this map cannot be varied.",
             );
         };
         if twenty.value.is_nan() || ten.value.is_nan() {
-            return draft.claim(says, Ruling::Untested, "Many games were stopped.");
+            return draft.claim(says, ClaimRuling::Untested, "Many games were stopped.");
         }
         if twenty.high < 0.5 {
             let why = format!(
@@ -101,13 +111,13 @@ impl Reach {
                  get the best odds.",
                 percent(twenty)
             );
-            return draft.claim(says, Ruling::Untested, why);
+            return draft.claim(says, ClaimRuling::Untested, why);
         }
         let ruling = match ten {
-            _ if ten.high < 0.5 => Ruling::Holds,
-            _ if ten.low > 0.9 => Ruling::Fails,
-            _ if ten.margin() < 0.1 => Ruling::Partly,
-            _ => Ruling::Unclear,
+            _ if ten.high < 0.5 => ClaimRuling::Holds,
+            _ if ten.low > 0.9 => ClaimRuling::Fails,
+            _ if ten.margin() < 0.1 => ClaimRuling::Partly,
+            _ => ClaimRuling::Unclear,
         };
         let (_, points) = highest_threshold(&thorough.table).unwrap_or_default();
         let evidence = format!(
@@ -121,11 +131,11 @@ impl Reach {
     }
 }
 
-fn chart(thorough: &Played) -> Chart {
+fn chart(thorough: &PlayedTable) -> Chart {
     let thresholds = thresholds_in_use(&thorough.table);
     let reached = thresholds
         .iter()
-        .map(|(key, _)| thorough.get_if_ended(&metric_of(key)));
+        .map(|(key, _)| thorough.get_if_ended(&reach_metric_name(key)));
     let series = Series::new("players", reached).toned(Tone::Neutral);
     let plot = Plot::bars(thresholds.iter().map(|(_, points)| points), vec![series]);
     let x = Axis::plain("points that the threshold asks for");
@@ -139,23 +149,32 @@ fn chart(thorough: &Played) -> Chart {
     )
 }
 
-/// Plays `table` with players who search the whole map. Returns `None` if no threshold is in use.
-fn play_thorough(lab: &Lab, players: &Played, table: &Scenario) -> Result<Option<Played>> {
+/// Plays `table` with players who search the whole map. Returns `None` if no number of points earns
+/// better odds, or if the rules do not allow such players.
+fn play_thorough(
+    lab: &Lab,
+    players: &PlayedTable,
+    table: &Scenario,
+) -> Result<Option<PlayedTable>> {
     let Some((key, _)) = highest_threshold(table) else {
         return Ok(None);
     };
-    let table = careful(table).and_then(|table| changed(&table, [("cautious.risk", 0)]));
-    let Some(played) = lab.vary_if_allowed(players, table)? else {
+    let table =
+        careful(table).and_then(|table| with_rules_if_allowed(&table, [("cautious.risk", 0)]));
+    let Some(played) = lab.play_variation_if_allowed(players, table)? else {
         return Ok(None);
     };
     Ok(Some(
         played
-            .with_figure(REACH.metric, played.get(&metric_of(key)))
+            .with_figure(
+                TOP_THRESHOLD_REACH_RATE.metric,
+                played.get(&reach_metric_name(key)),
+            )
             .named("players who search the whole map"),
     ))
 }
 
-fn metric_of(threshold: &str) -> String {
+fn reach_metric_name(threshold: &str) -> String {
     format!("reach.{threshold}")
 }
 
@@ -166,7 +185,8 @@ fn highest_threshold(table: &Scenario) -> Option<(&'static str, i64)> {
         .max_by_key(|&(_, points)| points)
 }
 
-/// Lists the thresholds that buy better odds on some square, with the points that each asks for.
+/// Lists the rule keys whose number of points earns better odds on at least one square of the
+/// track, each with that number of points.
 fn thresholds_in_use(table: &Scenario) -> Vec<(&'static str, i64)> {
     let end = table.integer("squares") + 1;
     let tier_starts = [

@@ -1,5 +1,5 @@
-//! The chapter on thresholds and resources: what they do to the length and to deaths, and where the
-//! points come from.
+//! The chapter on thresholds (the points needed for better odds) and on the map's resources: how
+//! they affect the game's length and deaths, and where players' points come from.
 
 use super::fixes::scaled_thresholds;
 use super::reach::Reach;
@@ -8,9 +8,11 @@ use crate::games::raptor::map::Thing;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
-/// The rows of the grid add these percentages to the scenario's thresholds.
+/// Each row of the chapter's heat maps changes the points needed for better odds by one of these
+/// percentages.
 const THRESHOLD_STEPS: &[i64] = &[25, 0, -25, -50];
-/// The columns of the grid add these percentages to the scenario's resources.
+/// Each column of the chapter's heat maps changes the number of resources on the map by one of
+/// these percentages.
 const RESOURCE_STEPS: &[i64] = &[-50, 0, 50, 100];
 const RESOURCE_KEYS: [&str; 2] = ["map.caches", "map.springs"];
 
@@ -18,8 +20,8 @@ pub(super) struct Resources {
     rules: Rules,
     grid: HeatGrid,
     reach: Reach,
-    on_hidden_map: Played,
-    on_known_map: Played,
+    on_hidden_map: PlayedTable,
+    on_known_map: PlayedTable,
 }
 
 impl Chapter for Resources {
@@ -44,8 +46,8 @@ impl Chapter for Resources {
             rules: rules_of(table)?,
             grid: HeatGrid::play(lab, focus, rows, columns)?,
             reach: Reach::measure(lab, &survey.casual)?,
-            on_hidden_map: lab.vary(focus, table.with_set("map.known", false)?)?,
-            on_known_map: lab.vary(focus, table.with_set("map.known", true)?)?,
+            on_hidden_map: lab.play_variation(focus, table.with_set("map.known", false)?)?,
+            on_known_map: lab.play_variation(focus, table.with_set("map.known", true)?)?,
         })
     }
 
@@ -74,14 +76,14 @@ impl Chapter for Resources {
             )
             .of_harm(),
         );
-        self.rule_on_known_map(survey, draft);
-        self.rule_on_springs(&survey.focus, draft);
+        self.judge_known_map_claim(survey, draft);
+        self.judge_shared_resources_claim(&survey.focus, draft);
 
         let now = grid.rows.current;
         let lowest = grid.rows.steps.len() - 1;
         let column = grid.columns.current;
         if grid.get(LENGTH, lowest, column).value.is_nan() {
-            return unjudged("with lower thresholds, many games were stopped");
+            return cannot_judge_heading("with lower thresholds, many games were stopped");
         }
         if now == lowest {
             return "The thresholds are already as low as they go.".into();
@@ -100,22 +102,25 @@ impl Chapter for Resources {
 }
 
 impl Resources {
-    /// The author gives no reason for this claim, so the figures can only say what changes.
-    fn rule_on_known_map(&self, survey: &Survey, draft: &mut Draft) {
+    /// Reports on the game author's claim that a map should not be played twice. The author gives
+    /// no reason, so we only say what changes when players know the map.
+    fn judge_known_map_claim(&self, survey: &Survey, draft: &mut Draft) {
         let says = "The next game should not be on the same map";
         let Self {
             on_hidden_map,
             on_known_map,
             ..
         } = self;
-        if !on_hidden_map.meets(Needs::SomeWinners) || !on_known_map.meets(Needs::SomeWinners) {
+        if !on_hidden_map.meets(RequiredEndings::SomeWinners)
+            || !on_known_map.meets(RequiredEndings::SomeWinners)
+        {
             return draft.claim(
                 says,
-                Ruling::Untested,
+                ClaimRuling::Untested,
                 "Many games were stopped, or had no winner.",
             );
         }
-        let effects = survey.effects(on_hidden_map, on_known_map, |movement| {
+        let effects = survey.describe_changes(on_hidden_map, on_known_map, |movement| {
             [LENGTH.metric, SEAT_GAP.metric].contains(&movement.quantity.metric)
         });
         let evidence = format!(
@@ -125,11 +130,13 @@ impl Resources {
                 .as_deref()
                 .unwrap_or("neither the length nor the seats clearly change")
         );
-        draft.claim(says, Ruling::Taste, evidence);
+        draft.claim(says, ClaimRuling::Taste, evidence);
     }
 
-    /// The claim holds if springs supply at least 5 points in 100 more than their share of squares.
-    fn rule_on_springs(&self, focus: &Played, draft: &mut Draft) {
+    /// Judges the game author's claim that shared resources (springs) attract players. It holds if
+    /// springs' share of all points gathered exceeds their share of the point-giving squares by 5
+    /// percentage points or more.
+    fn judge_shared_resources_claim(&self, focus: &PlayedTable, draft: &mut Draft) {
         let says = "Shared resources draw the players";
         let rules = &self.rules;
         let maps = rules.sample_maps();
@@ -155,9 +162,9 @@ impl Resources {
                 percent(supplied)
             );
             let verdict = Verdict::of_effect(supplied.rescaled(1.0, -share_of_squares), 0.05, 1);
-            return draft.claim(says, Ruling::of(&[verdict]), evidence);
+            return draft.claim(says, ClaimRuling::of(&[verdict]), evidence);
         };
-        draft.claim(says, Ruling::Untested, why_untested);
+        draft.claim(says, ClaimRuling::Untested, why_untested);
     }
 }
 

@@ -1,13 +1,16 @@
-//! The chapter on what safety costs: the length of a game against the chance to pass.
+//! The chapter on what safe play costs: it plots each strategy's game length against its chance to
+//! finish the track alive.
 
-use super::terms::{PASSES, careful};
+use super::terms::{PASS_RATE, careful};
 use crate::report::prelude::*;
 
 pub(super) struct Safety {
-    /// Each way of playing has a label, and a table at which everyone plays that way.
-    ways: Vec<(String, Played)>,
-    /// The casual players' table, with everyone waiting for the best odds.
-    careful: Option<Played>,
+    /// Each strategy or level of risk that was tried: its label, and the results of a table at
+    /// which everyone plays it.
+    ways: Vec<(String, PlayedTable)>,
+    /// The results when every player gathers points for the best odds before rolling. It is `None`
+    /// if the scenario does not allow such players.
+    careful: Option<PlayedTable>,
 }
 
 impl Chapter for Safety {
@@ -15,11 +18,12 @@ impl Chapter for Safety {
         let casual = &survey.casual;
         let mut ways = Vec::new();
         for strategy in matchups::strategies(survey)? {
-            let played = lab.vary(casual, survey.table_of(&strategy)?)?;
+            let played = lab.play_variation(casual, survey.table_all_playing(&strategy)?)?;
             ways.push((strategy, played));
         }
         let key = format!("{}.risk", survey.definition.casual);
-        // The casual players' own risk, and the risk that makes them cautious, are played already.
+        // The loop above already played the casual and the `cautious` strategy, so the values of
+        // their `risk` parameters are not played again.
         let played_risks = [key.as_str(), "cautious.risk"].map(|key| {
             ways.iter()
                 .find_map(|(_, way)| way.table.value(key).as_f64())
@@ -27,14 +31,17 @@ impl Chapter for Safety {
         for percent in distinct_risks(&casual.table) {
             let risk = percent as f64 / 100.0;
             if !played_risks.contains(&Some(risk))
-                && let Some(table) = changed(&casual.table, [(key.as_str(), risk)])
+                && let Some(table) = with_rules_if_allowed(&casual.table, [(key.as_str(), risk)])
             {
-                ways.push((format!("risk {percent}%"), lab.vary(casual, table)?));
+                ways.push((
+                    format!("risk {percent}%"),
+                    lab.play_variation(casual, table)?,
+                ));
             }
         }
         Ok(Self {
             ways,
-            careful: lab.vary_if_allowed(casual, careful(&casual.table))?,
+            careful: lab.play_variation_if_allowed(casual, careful(&casual.table))?,
         })
     }
 
@@ -47,7 +54,7 @@ impl Chapter for Safety {
         );
         let x = Axis::plain("length of a game, in rounds");
         let y = Axis::rate("players who pass");
-        let plot = Plot::Scatter(self.points());
+        let plot = Plot::Scatter(self.scatter_points());
         draft.chart(Chart::new(
             "safety",
             "How much longer does a safer game take?",
@@ -56,8 +63,8 @@ impl Chapter for Safety {
             plot,
         ));
         if let Some(careful) = &self.careful
-            && let Some(passes) = survey.casual.movement_to(careful, PASSES)
-            && let Some(length) = survey.casual.movement_to(careful, LENGTH)
+            && let Some(passes) = survey.casual.change_to(careful, PASS_RATE)
+            && let Some(length) = survey.casual.change_to(careful, LENGTH)
         {
             return format!(
                 "If casual players wait for the best odds, {}, and {}.",
@@ -65,21 +72,22 @@ impl Chapter for Safety {
                 length.clause()
             );
         }
-        unjudged("many games of careful players were stopped")
+        cannot_judge_heading("many games of careful players were stopped")
     }
 }
 
 impl Safety {
-    /// Ways of playing that give the same figures share a dot, which names the first two of them.
-    fn points(&self) -> Vec<Point> {
+    /// Makes the scatter plot's dots, one for each strategy. Strategies with equal length and pass
+    /// rate share a dot, which is labelled with the first two of their names.
+    fn scatter_points(&self) -> Vec<Point> {
         let mut dots: Vec<(Vec<&str>, Estimate, Estimate)> = Vec::new();
         for (label, played) in self
             .ways
             .iter()
-            .filter(|(_, played)| played.meets(Needs::Endings))
+            .filter(|(_, played)| played.meets(RequiredEndings::Endings))
         {
             let length = played.get(LENGTH.metric);
-            let passes = played.get(PASSES.metric);
+            let passes = played.get(PASS_RATE.metric);
             match dots
                 .iter_mut()
                 .find(|(_, x, y)| x.value == length.value && y.value == passes.value)
@@ -105,8 +113,9 @@ impl Safety {
     }
 }
 
-/// Lists the risks, in per cent, that lead to different play: none, and that of each level of the
-/// odds. If the odds differ by square, those of the last square are used.
+/// Lists the values of a strategy's `risk` parameter, in per cent, that lead to different play: 0,
+/// and the chance of failing a roll at each level of the odds. If the odds differ by square, those
+/// of the last square are used.
 fn distinct_risks(table: &Scenario) -> Vec<i64> {
     let mut risks = vec![0];
     for key in ["odds.best", "odds.better", "odds.base"] {

@@ -7,30 +7,34 @@ use crate::games::raptor::start_squares::{self, MOST_MAPS};
 use crate::report::prelude::*;
 use crate::stats::{Figures, Group};
 
-/// Each square sees few of the players, so we give the maps this many full samples.
-const MAP_SAMPLES: u64 = 3;
+/// The maps of win rate by start square get this many times the games of an ordinary table, because
+/// only a few of the players start on any one square.
+const START_SQUARE_GAMES_MULTIPLIER: u64 = 3;
 
 pub(super) struct FairStart {
-    /// What a start square and the whole set-up are worth. This is `None` without rivals, or if
-    /// most games have no winner.
+    /// The win rates by start square, and the win rates of the players whom a deal favours. This is
+    /// `None` in a solo game, or if most games have no winner.
     advantages: Option<(WinsBySquare, favourite::Favourites)>,
-    /// A table at which everyone rolls from the first turn.
-    rushers: Played,
-    /// The figures of that table, worked out exactly.
+    /// The results of a table at which nobody explores, and everyone rolls from the first turn.
+    rushers: PlayedTable,
+    /// The exactly computed figures for a table at which everyone rolls from the first turn, to
+    /// compare with the simulated ones in `rushers`.
     exact: Figures,
 }
 
 impl Chapter for FairStart {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let mut advantages = None;
-        if survey.has_rivals() && survey.casual.meets(Needs::MostWon) {
-            let players = survey.faulty("start_squares").unwrap_or(&survey.casual);
+        if survey.has_rivals() && survey.casual.meets(RequiredEndings::MostWon) {
+            let players = survey
+                .players_missing_check("start_squares")
+                .unwrap_or(&survey.casual);
             advantages = Some((
                 WinsBySquare::measure(lab, &players.table)?,
                 favourite::Favourites::measure(lab, survey)?,
             ));
         }
-        let rushers = lab.vary(&survey.casual, survey.table_of(RUSHER)?)?;
+        let rushers = lab.play_variation(&survey.casual, survey.table_all_playing(RUSHER)?)?;
         let exact = rusher_figures(&rules_of(&rushers.table)?, &lab.runner.cancel)?;
         Ok(Self {
             advantages,
@@ -41,7 +45,10 @@ impl Chapter for FairStart {
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         if let Some((by_square, favourites)) = &self.advantages {
-            draft.topic_chart("seats", seats_chart(&survey.kinds_for("seats")));
+            draft.topic_chart(
+                "seats",
+                seats_chart(&survey.results_by_role_for_check("seats")),
+            );
             by_square.write(draft);
             favourites.write(draft, "a good start square", |kind| {
                 kind.sample()
@@ -103,9 +110,10 @@ impl FairStart {
 /// How often a player comes first from each start square of each map.
 struct WinsBySquare {
     rules: Rules,
-    /// The names of the map files. It is empty if each game scatters its own map.
+    /// The names of the scenario's map files. The list is empty if each game gets a random map.
     map_names: Vec<String>,
-    /// The keys of a group are a map's index and a square's index, counted row by row.
+    /// The wins of the players who started on each square. A group's two keys are the map's index
+    /// and the start square's index, counted row by row.
     groups: Vec<Group>,
 }
 
@@ -118,7 +126,7 @@ impl WinsBySquare {
             .collect();
         let maps = map_names.len().max(1) as u64;
         let width = rules.start[0] as u32;
-        let (groups, _) = lab.count_groups(table, MAP_SAMPLES, |row_schema| {
+        let (groups, _) = lab.count_groups(table, START_SQUARE_GAMES_MULTIPLIER, |row_schema| {
             let columns = ["start_x", "start_y", "place"].map(|name| row_schema.seat_columns(name));
             move |player: &PlayerRow<'_>| {
                 let [x, y, place] = columns

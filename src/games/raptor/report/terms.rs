@@ -6,13 +6,13 @@ use crate::report::prelude::*;
 
 pub(super) const DEATHS: NamedQuantity =
     NamedQuantity::rate("death_rate", "share of players eaten");
-pub(super) const PASSES: NamedQuantity =
+pub(super) const PASS_RATE: NamedQuantity =
     NamedQuantity::rate("pass_rate", "share of players who pass");
 pub(super) const NO_WINNER: NamedQuantity =
     NamedQuantity::rate("no_winner_rate", "share of games with no winner");
-pub(super) const ROLLS: NamedQuantity =
+pub(super) const ROLL_RATE: NamedQuantity =
     NamedQuantity::rate("roll_rate", "share of turns with a roll");
-pub(super) const WATCHING: NamedQuantity = NamedQuantity {
+pub(super) const ROUNDS_SPENT_WATCHING: NamedQuantity = NamedQuantity {
     article: "",
     ..NamedQuantity::count("rounds_out", "a player's time spent watching", "round")
 };
@@ -21,25 +21,29 @@ pub(super) const RUSHER_WINS: NamedQuantity =
 pub(super) const RUSHER_PASSES: &str = "pass_rate.rusher";
 pub(super) const RUSHER: &str = "rusher";
 
-/// Changes the table so that everyone waits for the best odds.
+/// Returns `table` with everyone playing `cautious`, the strategy that gathers points for the best
+/// odds before it rolls.
 pub(super) fn careful(table: &Scenario) -> Option<Scenario> {
     table.without_seat_params().all_playing("cautious").ok()
 }
 
-/// Changes the table so that the others concede in the round after the first pass. A house rule
-/// does that for any strategy.
+/// Returns `table` with a house rule that ends the game one round after the first player finishes
+/// the track, as if the others conceded. Returns `None` in a solo game, or if the rules already end
+/// the game that soon.
 pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
     let plays_on = table
         .value("last_rounds")
         .as_i64()
         .is_none_or(|rounds| rounds > 1);
-    changed(table, [("last_rounds", 1)]).filter(|_| plays_on && table.player_names().len() > 1)
+    with_rules_if_allowed(table, [("last_rounds", 1)])
+        .filter(|_| plays_on && table.player_names().len() > 1)
 }
 
-/// Replaces a rusher's simulated chance to pass by the exact one, and scales its chance to come
-/// first to match. That takes its own dice out of both, so that they cannot contradict the exact
-/// tables. Nothing is replaced if rivals can end the game before the rusher passes.
-pub(super) fn remove_own_luck(
+/// Removes dice noise from the figures of a rusher, a player who rolls from the first turn. It sets
+/// `passes` to the exact chance to finish the track, and scales `wins` by the same factor, so that
+/// neither contradicts the page's exact tables. Nothing is replaced if opponents can end the game
+/// before the rusher finishes.
+pub(super) fn correct_with_exact_pass_rate(
     lab: &Lab,
     table: &Scenario,
     passes: &mut Estimate,
@@ -53,19 +57,20 @@ pub(super) fn remove_own_luck(
     Ok(())
 }
 
-/// Plays one rusher among these players, and takes the rusher's own luck out of its figures.
-pub(super) fn lone_rusher(lab: &Lab, players: &Played) -> Result<Played> {
+/// Plays one rusher (a player who never explores) among `players`, and corrects its pass and win
+/// rates with its exactly computed chance to pass.
+pub(super) fn play_one_rusher_among(lab: &Lab, players: &PlayedTable) -> Result<PlayedTable> {
     let played = lab.match_up(RUSHER, players)?;
     let mut passes = played.get(RUSHER_PASSES);
     let mut wins = played.get(RUSHER_WINS.metric);
-    remove_own_luck(lab, &played.table, &mut passes, &mut wins)?;
+    correct_with_exact_pass_rate(lab, &played.table, &mut passes, &mut wins)?;
     Ok(played
         .with_figure(RUSHER_PASSES, passes)
         .with_figure(RUSHER_WINS.metric, wins))
 }
 
-/// Lists the keys that say how many points buy better odds, two for each tier. The fourth tier
-/// counts only if the track reaches it.
+/// Lists the rule keys that say how many points earn better odds, two for each tier (stretch of the
+/// track). The fourth tier is listed only if the track is long enough to reach it.
 pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
     const ALL: [&str; 8] = [
         "tier1.better",

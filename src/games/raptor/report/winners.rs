@@ -1,28 +1,37 @@
-//! The chapter on who wins: match-ups for coming first and for passing, and whether rushing pays.
+//! The chapter on who wins: how often each strategy finishes the track first, or at all, against
+//! each other strategy, and whether rolling without exploring pays.
 
-use super::terms::{RUSHER, RUSHER_PASSES, RUSHER_WINS, lone_rusher, remove_own_luck};
+use super::terms::{
+    RUSHER, RUSHER_PASSES, RUSHER_WINS, correct_with_exact_pass_rate, play_one_rusher_among,
+};
 use crate::report::prelude::*;
 
 const RUSHING_CLAIM: &str = "Rolling from the first turn, without exploring, is valid play";
 
 pub(super) enum WhoWins {
-    /// Many games of some strategy were stopped. The string is a clause that says how many.
+    /// The strategies cannot be compared, because many games of one strategy hit the round limit.
+    /// The string is a clause that says how many.
     Unjudged(String),
-    Measured(Box<Contest>),
+    Measured(Box<StrategyComparison>),
 }
 
-pub(super) struct Contest {
+pub(super) struct StrategyComparison {
     coming_first: Standings,
     passing: Standings,
-    /// One rusher among casual players and one among strong players, if there are rivals.
-    rushers: Option<[Played; 2]>,
+    /// The results of one player who never explores, first among casual players and then among
+    /// strong players. It is `None` in a solo game.
+    rushers: Option<[PlayedTable; 2]>,
 }
 
 impl Chapter for WhoWins {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         for strategy in matchups::strategies(survey)? {
-            let played = lab.vary(&survey.casual, survey.table_of(&strategy)?)?;
-            if let Some(why) = played.named("the slowest players").lacks(Needs::Endings) {
+            let played =
+                lab.play_variation(&survey.casual, survey.table_all_playing(&strategy)?)?;
+            if let Some(why) = played
+                .named("the slowest players")
+                .why_inconclusive(RequiredEndings::Endings)
+            {
                 return Ok(Self::Unjudged(why));
             }
         }
@@ -32,18 +41,18 @@ impl Chapter for WhoWins {
         for rivals in passing.tables.clone() {
             let mut passes = matchups::result(&passing, RUSHER, &rivals);
             let mut wins = matchups::result(&coming_first, RUSHER, &rivals);
-            remove_own_luck(lab, &survey.casual.table, &mut passes, &mut wins)?;
+            correct_with_exact_pass_rate(lab, &survey.casual.table, &mut passes, &mut wins)?;
             matchups::set_result(&mut passing, RUSHER, &rivals, passes);
             matchups::set_result(&mut coming_first, RUSHER, &rivals, wins);
         }
         let mut rushers = None;
         if survey.has_rivals() {
             rushers = Some([
-                lone_rusher(lab, &survey.casual)?,
-                lone_rusher(lab, &survey.strong)?,
+                play_one_rusher_among(lab, &survey.casual)?,
+                play_one_rusher_among(lab, &survey.strong)?,
             ]);
         }
-        Ok(Self::Measured(Box::new(Contest {
+        Ok(Self::Measured(Box::new(StrategyComparison {
             coming_first,
             passing,
             rushers,
@@ -51,12 +60,12 @@ impl Chapter for WhoWins {
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
-        let Contest {
+        let StrategyComparison {
             coming_first,
             passing,
             rushers,
         } = match self {
-            Self::Unjudged(why) => return unjudged(why),
+            Self::Unjudged(why) => return cannot_judge_heading(why),
             Self::Measured(contest) => &**contest,
         };
         let measure = Axis::rate("games in which the newcomer passes");
@@ -69,8 +78,8 @@ impl Chapter for WhoWins {
         let Some([among_casual, among_strong]) = rushers else {
             draft.chart(passing_chart);
             let why = "There is only one player, so there is no race to come first in.";
-            draft.claim(RUSHING_CLAIM, Ruling::Untested, why);
-            return format!("Alone, {} passes most often.", leaders(passing));
+            draft.claim(RUSHING_CLAIM, ClaimRuling::Untested, why);
+            return format!("Alone, {} passes most often.", best_strategy_names(passing));
         };
         draft.text(format!(
             "Everyone who passes has won, but the first to pass ranks highest, so both are shown. \
@@ -87,17 +96,18 @@ impl Chapter for WhoWins {
             measure,
         ));
         draft.chart(passing_chart);
-        rule_on_rushing(survey, draft, among_casual, among_strong);
+        judge_rushing_claim(survey, draft, among_casual, among_strong);
         format!(
             "Over all tables, {} comes first most often, and {} passes most often.",
-            leaders(coming_first),
-            leaders(passing)
+            best_strategy_names(coming_first),
+            best_strategy_names(passing)
         )
     }
 }
 
-/// Names the best strategy, and also the runner-up if the two are within luck of each other.
-fn leaders(standings: &Standings) -> String {
+/// Names the best strategy, and also the runner-up if the difference between the two is not
+/// statistically significant.
+fn best_strategy_names(standings: &Standings) -> String {
     match &standings.newcomers[..] {
         [best, next, ..]
             if !standings
@@ -110,26 +120,30 @@ fn leaders(standings: &Standings) -> String {
     }
 }
 
-fn rule_on_rushing(
+fn judge_rushing_claim(
     survey: &Survey,
     draft: &mut Draft,
-    among_casual: &Played,
-    among_strong: &Played,
+    among_casual: &PlayedTable,
+    among_strong: &PlayedTable,
 ) {
     let ruling = match worst(survey.answers_to("exploring")) {
         Some(answer) if let Some(why) = &answer.obstacle => {
-            return draft.claim(RUSHING_CLAIM, Ruling::Untested, unjudged(why));
+            return draft.claim(
+                RUSHING_CLAIM,
+                ClaimRuling::Untested,
+                cannot_judge_heading(why),
+            );
         }
-        Some(answer) => Ruling::of(&[answer.verdict]),
-        None => Ruling::Unclear,
+        Some(answer) => ClaimRuling::of(&[answer.verdict]),
+        None => ClaimRuling::Unclear,
     };
     let evidence = format!(
         "Against casual players, such a player passes in {} of games and comes first in {}; they \
          each come first in {}. Against strong players it comes first in {}.",
         percent(among_casual.get(RUSHER_PASSES)),
-        among_casual.says(RUSHER_WINS),
+        among_casual.value_in_words(RUSHER_WINS),
         percent(among_casual.get(&format!("win_rate.{}", survey.definition.casual))),
-        among_strong.says(RUSHER_WINS),
+        among_strong.value_in_words(RUSHER_WINS),
     );
     draft.claim(RUSHING_CLAIM, ruling, evidence);
 }
