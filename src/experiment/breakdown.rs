@@ -18,9 +18,9 @@ use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study, at_table};
 /// The name under which a breakdown's grouping is tracked in a design and stored in a shard.
 const GROUPING_NAME: &str = "breakdown";
 /// If a breakdown counts at most about this many players, it keeps every player's values in memory
-/// (a few megabytes) and chooses bins at the end. A larger one chooses its bins first, from a short
-/// pilot run.
-const MAX_PLAYERS_KEPT_UNBINNED: u64 = 2 * FITTED_PLAYERS;
+/// (about 40 megabytes) and chooses bins at the end. A larger one chooses its bins first, from a
+/// pilot run of [`FITTED_PLAYERS`] players, which then adds at most a twelfth to its games.
+const MAX_PLAYERS_KEPT_UNBINNED: u64 = 12 * FITTED_PLAYERS;
 /// Replaces `MAX_PLAYERS_KEPT_UNBINNED` if the players' strategies are trained before they play
 /// (`adapt`). The pilot run that would otherwise choose the bins has untrained players, so we
 /// judged that better bins are worth about 100 megabytes.
@@ -29,9 +29,6 @@ const MAX_ADAPTED_PLAYERS_KEPT_UNBINNED: u64 = 32 * FITTED_PLAYERS;
 /// may conclude that the job has few enough players to keep them all. We chose the value by
 /// judgement, so that a needless pilot run costs about 2%.
 const SHORTEST_PILOT_DEALS_DIVISOR: u64 = 48;
-/// The pilot run that chooses the bins stops once it has played the job's deals divided by this.
-/// With the default number of games and four seats, that just gives [`FITTED_PLAYERS`] players.
-const LONGEST_PILOT_DEALS_DIVISOR: u64 = 12;
 
 /// A breakdown whose input has all been checked.
 pub(crate) struct Breakdown {
@@ -135,7 +132,9 @@ impl Breakdown {
                 .sample(&played.tally, 0)
                 .binned_groups(GROUPING_NAME, bins)?;
             summary.metrics = question.figures(&list.overall);
-            summary.warnings.extend(question.warnings(&list.overall));
+            if summary.games > 0 {
+                summary.warnings.extend(question.warnings(&list.overall));
+            }
             let mut groups = Vec::new();
             for group in list.groups {
                 groups.push(PlayerGroup {
@@ -215,10 +214,7 @@ impl Breakdown {
         let mut tally = design.empty_tally();
         let mut is_large = all_deals * seats_per_deal > most_kept;
         let mut players = 0;
-        while is_large
-            && players < wanted_players
-            && tally.deals * LONGEST_PILOT_DEALS_DIVISOR < all_deals
-        {
+        while is_large && players < wanted_players {
             tally = runner.tally(&design, design.games_in(tally.deals + step), Some(tally))?;
             players = design
                 .sample(&tally, 0)

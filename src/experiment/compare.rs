@@ -1,6 +1,7 @@
 //! The `compare` command. Each strategy in turn takes one seat (as the "newcomer"), while each
 //! opposing strategy in turn (the "rival") fills all the other seats.
 
+use super::seating::without_seating;
 use super::standings::{Newcomer, Standings};
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
@@ -46,7 +47,8 @@ struct NewcomerProbe {
 
 impl ComparePlan {
     pub fn new(scenario: &Scenario, request: &CompareRequest, runner: &Runner) -> Result<Self> {
-        let (mut scenario, warnings) = without_seat_settings(scenario);
+        let (mut scenario, warnings) = without_seating(scenario, "compare");
+        scenario.rotate = true;
         let match_ups = load_strategies_to_compare(&mut scenario, request)?;
         let newcomers = match_ups.newcomers.clone();
         let rivals = match_ups.rivals.clone();
@@ -245,27 +247,6 @@ fn judge(
             .find(|newcomer| measure.of(&newcomer.name) == figure);
         newcomer.map_or(Leeway::default(), |newcomer| newcomer.leeway)
     })
-}
-
-/// Removes the scenario's settings about who sits where, because `compare` seats the players
-/// itself: parameters of single seats, and any `across` over `strategy`. Returns the scenario with
-/// rotation turned on, and a warning for each setting removed.
-fn without_seat_settings(scenario: &Scenario) -> (Scenario, Vec<String>) {
-    let mut left_out: Vec<String> = scenario
-        .seat_params()
-        .iter()
-        .map(ToString::to_string)
-        .collect();
-    let mut plain = scenario.without_seat_params();
-    plain.rotate = true;
-    let of_strategies = plain
-        .across
-        .extract_if(.., |across| across.values.key() == "strategy");
-    left_out.extend(of_strategies.map(|across| across.values.to_string()));
-    let warnings = left_out
-        .iter()
-        .map(|what| format!("`{what}` is left out: `compare` seats the players itself"));
-    (plain, warnings.collect())
 }
 
 /// Makes the strategies of a request known to `scenario`, and returns their names.

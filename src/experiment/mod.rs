@@ -10,6 +10,7 @@ pub(crate) mod habit;
 mod pick;
 mod query;
 mod run;
+mod seating;
 mod single;
 mod standings;
 mod sweep;

@@ -148,7 +148,7 @@ impl Standings {
         match &self.tables[..] {
             [] => "playing alone".into(),
             [only] => format!("against a table of {quote}{only}{quote}"),
-            all => format!("against all {} tables equally", all.len()),
+            all => format!("against all {} strategies equally", all.len()),
         }
     }
 

@@ -299,23 +299,37 @@ fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Opti
         1 => format!("One of the {all} points meets {goals}: `{named}`."),
         count => format!("{count} of the {all} points meet {goals}, the first at `{named}`."),
     };
+    let has_skipped = study.tables.iter().any(|table| !table.skipped.is_empty());
+    let among = if has_skipped {
+        " among those that the rules allow"
+    } else {
+        ""
+    };
     Some((
         "goals",
-        format!("{text} The verdicts below are for each goal's worst point."),
+        format!("{text} The verdicts below are for each goal's worst point{among}."),
     ))
 }
 
-/// Remarks on how far the `shown` metrics change with the varied keys, at the table that fares
-/// worst against the goals.
+/// Says how far the shown metrics move with the varied keys. Among several tables, it speaks of the
+/// one that fares worst against the goals, or else of the first where anything moves.
 fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
-    let table = cells.worst_table();
-    let points = cells.at_table(table);
-    let mut sentences = movements(&cells.study, points, shown);
-    if sentences.is_empty() && points.len() > 1 {
-        sentences.push(tables::said_of_table(
-            &cells.study,
-            table,
-            "None of the metrics shown moves beyond noise.",
+    let study = &cells.study;
+    let worst_first = [cells.worst_table()]
+        .into_iter()
+        .chain(0..study.tables.len());
+    let mut by_table = worst_first.map(|table| movements(study, cells.at_table(table), shown));
+    let mut sentences = by_table
+        .find(|sentences| !sentences.is_empty())
+        .unwrap_or_default();
+    if sentences.is_empty() && cells.all().len() > study.tables.len() {
+        let place = if study.has_several_tables() {
+            " at any table"
+        } else {
+            ""
+        };
+        sentences.push(format!(
+            "None of the metrics shown moves beyond noise{place}."
         ));
     }
     sentences

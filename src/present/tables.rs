@@ -109,13 +109,29 @@ pub(crate) fn said_of_table(study: &Study, table: usize, sentence: &str) -> Stri
 /// Adds the table's name to the headings of sections about it, if there are several tables.
 pub(crate) fn name_the_table(study: &Study, table: usize, sections: &mut [Section]) {
     for section in sections.iter_mut().filter(|_| study.has_several_tables()) {
-        section.heading += &format!(" at {}", study.table_label(table));
+        section.say_it_is_at(&study.table_label(table));
     }
 }
 
-/// How the goals fare over all the tables. `None` without goals, or without several tables.
+/// How the goals fare over all the tables, or that some tables were not played. `None` if there is
+/// only one table, or nothing to say.
 pub(crate) fn verdict_remark(cells: &Cells) -> Option<Remark> {
     let study = &cells.study;
+    let played = cells
+        .summaries
+        .iter()
+        .filter(|table| table.games > 0)
+        .count();
+    if study.has_several_tables() && played < study.tables.len() {
+        let all = study.tables.len();
+        return Some((
+            "tables",
+            format!(
+                "The job stopped before it reached {} of the {all} tables.",
+                all - played
+            ),
+        ));
+    }
     if !study.has_several_tables() || study.baseline().goals.is_empty() {
         return None;
     }

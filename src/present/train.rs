@@ -8,7 +8,8 @@ use super::parts::{findings, headed, to_json};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
 use crate::document::{
-    AnswerFile, Axis, Block, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table,
+    AnswerFile, Axis, Block, Chart, Column, Document, Kind, MainTable, Mark, Plot, Section, Series,
+    Table,
 };
 use crate::error::Result;
 use crate::experiment::train::{ChallengerKind, TableCheck, Trained};
@@ -113,6 +114,11 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         sections,
         fields: to_json(&fields),
         attachments,
+        main_table: if study.has_several_tables() {
+            MainTable::Named("across_metrics")
+        } else {
+            MainTable::Metrics
+        },
         ..headed("train", &train.scenario, summary)
     })
 }

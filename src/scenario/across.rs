@@ -52,6 +52,11 @@ impl Scenario {
         let mut all: Vec<Across> = Vec::new();
         let mut tables = 1;
         for text in texts {
+            if text == NO_ACROSS {
+                let error =
+                    Error::input("`none` leaves out all other tables, so it must stand alone");
+                return Err(error.in_argument("across", text));
+            }
             let values = Vary::parse("across", text)?;
             if all
                 .iter()

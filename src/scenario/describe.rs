@@ -85,7 +85,8 @@ impl Scenario {
 
     /// Like [`Self::summary`], but starts with the text `players` instead of the list of players.
     pub fn summary_with(&self, players: &str) -> String {
-        self.build_summary(players, &[])
+        let of_tables = self.across.iter().map(|across| across.values.key());
+        self.build_summary(players, &Vec::from_iter(of_tables))
     }
 
     fn build_summary(&self, players: &str, left_out: &[&str]) -> String {

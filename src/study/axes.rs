@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::measure::NEWCOMER;
 use crate::error::Result;
 use crate::model::TableConfig;
-use crate::scenario::Scenario;
+use crate::scenario::{Override, Scenario};
 
 /// The ways in which a study's cells differ. A study has one cell for each combination of its axes.
 /// The tables to play are one more axis, which the `across` field of the versions lists.
@@ -74,9 +74,22 @@ impl Axes {
         }
     }
 
-    /// The scenario of a cell. `version` is the cell's version, already set to the cell's table.
-    pub(super) fn scenario_at(&self, version: &Scenario, key: CellKey) -> Result<Scenario> {
-        let scenario = version.with_all(&self.grid.overrides(key.point))?;
+    /// The scenario of a cell. `version` is the cell's version, which already has the values of the
+    /// cell's table. `table_values` are those values.
+    pub(super) fn scenario_at(
+        &self,
+        version: &Scenario,
+        table_values: &[Override],
+        key: CellKey,
+    ) -> Result<Scenario> {
+        let mut overrides = self.grid.overrides(key.point);
+        // A varied list by seat, such as `head_start`, would wipe out a table's value for one seat,
+        // such as `head_start.seat1`. The value for one seat has to win, so it is set again.
+        let for_one_seat = table_values
+            .iter()
+            .filter(|value| version.schema().seat_entry(value.key()).is_some());
+        overrides.extend(for_one_seat.cloned());
+        let scenario = version.with_all(&overrides)?;
         match &self.match_ups {
             Some(MatchUps { newcomers, rivals }) => {
                 scenario.match_up(&newcomers[key.newcomer], &rivals[key.rival])

@@ -139,10 +139,14 @@ impl Cells {
     /// The index of the table with the worst verdict on the goals. A tie goes to the table that
     /// misses the goals by most, and then to the one that is closest to missing a goal. Without
     /// goals the result is 0.
+    ///
+    /// A table that a cancelled job did not reach is passed over.
     pub fn worst_table(&self) -> usize {
         let mut worst = 0;
-        for table in 1..self.summaries.len() {
-            if self.table_badness_sort_key(table) > self.table_badness_sort_key(worst) {
+        for (table, summary) in self.summaries.iter().enumerate() {
+            if summary.games > 0
+                && self.table_badness_sort_key(table) > self.table_badness_sort_key(worst)
+            {
                 worst = table;
             }
         }

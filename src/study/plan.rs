@@ -203,7 +203,7 @@ impl TablePlan {
         }
         let baseline = &plan.versions[0];
         if axes.match_ups.is_none() {
-            let lacks = if axes.varies_keys() {
+            let lacks = if axes.varies_keys() && set.is_empty() {
                 "no table has a metric"
             } else {
                 "this table has no metric"
@@ -283,6 +283,7 @@ impl TablePlan {
             for newcomer in 0..axes.newcomer_count() {
                 let scenario = axes.scenario_at(
                     at_table,
+                    &self.set,
                     CellKey {
                         point,
                         newcomer,

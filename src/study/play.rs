@@ -293,7 +293,7 @@ fn prepare_group_cells(
                 rival,
                 ..group
             };
-            let scenario = axes.scenario_at(at_table, key)?;
+            let scenario = axes.scenario_at(at_table, &table.set, key)?;
             let mut adapted = None;
             if scenario.seated_adapt().is_some() {
                 let runner = runner.within(Scope::Cell(contestants.len()));

@@ -318,7 +318,9 @@ fn a_comparison_is_made_at_each_table_and_seats_the_players_itself() {
     let compared = sandbox.json(&format!("compare s.toml {flags}"));
     assert_eq!(
         compared["warnings"],
-        json!(["`strategy=bully,expert` is left out: `compare` seats the players itself"])
+        json!([
+            "`strategy=bully,expert` is left out of `across`: `compare` seats the players itself"
+        ])
     );
     assert_eq!(compared["worst"], json!({"players": 4}));
     assert_eq!(
@@ -342,4 +344,48 @@ fn a_comparison_is_made_at_each_table_and_seats_the_players_itself() {
         ));
     }
     assert_eq!(sandbox.json("merge shards"), compared);
+}
+
+#[test]
+fn a_table_s_value_for_one_seat_wins_over_a_varied_list() {
+    let sandbox = Sandbox::new();
+    let tables = "--across head_start.seat1=0,3 --games 500";
+    let swept = sandbox.json(&format!("sweep irps --vary head_start=0,1 {tables}"));
+    let run = sandbox.json(&format!("run irps {tables} --across head_start=0,1"));
+    for cell in 0..4 {
+        assert_eq!(
+            swept["points"][cell]["metrics"],
+            run["across"][cell]["metrics"]
+        );
+    }
+    assert_ne!(swept["points"][0]["metrics"], swept["points"][2]["metrics"]);
+}
+
+#[test]
+fn a_comparison_leaves_out_tables_that_differ_in_one_seat_s_parameter() {
+    let sandbox = Sandbox::new();
+    let compared = sandbox.json("compare pig --across seat1.target=5,25 --games 500");
+    assert_eq!(
+        compared["metrics"],
+        sandbox.json("compare pig --games 500")["metrics"]
+    );
+    assert!(
+        compared["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("`seat1.target=5,25` is left out")
+    );
+}
+
+#[test]
+fn a_chart_of_one_table_among_several_names_that_table() {
+    let sandbox = Sandbox::new();
+    sandbox.output(
+        "compare pig --across players=2,3 --games 200 --goal 'win_rate.pacer > 0.4' --out out",
+    );
+    assert!(
+        sandbox
+            .read("out/ranking.svg")
+            .contains("At players=3: Which strategy does best")
+    );
 }

@@ -609,7 +609,7 @@ fn a_scenario_s_tables_are_played_and_each_must_have_the_facts() {
 /// The smaller job keeps its players and fits the bins at the end. The larger one plays a pilot.
 #[test]
 fn all_tables_have_the_same_bins() {
-    for games in [500, 20_000] {
+    for games in [500, 110_000] {
         let line =
             format!("breakdown raptor --players rusher*4 --across squares=9,18 --games {games}");
         let result = Sandbox::new().json(&format!("{line} --by 'temper * rules.squares'"));
@@ -631,7 +631,7 @@ fn merged_shards_are_the_whole_breakdown() {
         "irps --players greedy,straight --rotate --by strategy --show temper,win_rate --games 301",
         "irps --at 3 --by temper,lead --show 'temper / lead,1 / temper' --across players=2..3 \
          --games 900",
-        "raptor --players rusher*4 --by 'temper - seat' --show temper,rounds --games 40000",
+        "raptor --players rusher*4 --by 'temper - seat' --show temper,rounds --games 200000",
         "raptor --players rusher*4 --by temper --where 'rounds > 8 and won' --games 40000",
     ] {
         let sandbox = Sandbox::new();
@@ -657,7 +657,7 @@ fn merged_shards_are_the_whole_breakdown() {
 fn a_shard_of_a_large_breakdown_holds_sums_and_not_players() {
     let sandbox = Sandbox::new();
     sandbox.output(
-        "breakdown raptor --players rusher*4 --by temper --games 100k --shard 1/1 --out parts",
+        "breakdown raptor --players rusher*4 --by temper --games 200k --shard 1/1 --out parts",
     );
     assert!(sandbox.read("parts/shard-1-of-1.json").len() < 20_000);
     assert_eq!(
@@ -743,4 +743,20 @@ fn a_rate_over_all_groups_counts_only_the_deals_that_have_such_a_player() {
         "",
         &result["metrics"]["win_rate"],
     );
+}
+
+#[test]
+fn the_bins_of_a_number_do_not_depend_on_how_many_games_follow_the_first() {
+    let sandbox = Sandbox::new();
+    let bins_at = |games: &str| {
+        let groups = sandbox.json(&format!("breakdown irps --by rounds --games {games}"))["tables"]
+            ["groups"]
+            .take();
+        Vec::from_iter((0..10).map(|group| groups[group]["rounds"].clone()))
+    };
+    let bins = bins_at("200k");
+    assert!(bins[5].is_string(), "{bins:?}");
+    for games in ["20k", "40k", "100k"] {
+        assert_eq!(bins_at(games), bins, "{games}");
+    }
 }

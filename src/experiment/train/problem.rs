@@ -5,15 +5,16 @@ use std::slice;
 
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
+use crate::experiment::seating::without_seating;
 use crate::model::{Player, RowSchema, TableConfig};
 use crate::request::{TrainRequest, parse_budget};
-use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario, seat_number};
+use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario};
 use crate::stats::{Estimate, Figure, Unit};
 use crate::study::{
     Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, few_warnings, games_to_play,
     most_players,
 };
-use crate::text::listed_names;
+use crate::text::{counted, listed_names};
 
 /// By default, each check of the trained values (such as one challenger's games) plays this many
 /// games. That measures a gain in win rate to within half a percentage point.
@@ -64,14 +65,13 @@ impl Train {
         checks_goals: bool,
         runner: &Runner,
     ) -> Result<Self> {
-        let (mut scenario, name) = asked
-            .without_seat_params()
-            .with_strategy(&request.strategy)?;
+        let (unseated, mut warnings) = without_seating(asked, "train");
+        let (mut scenario, name) = unseated.with_strategy(&request.strategy)?;
         // A scenario cannot hold two strategies with one name, such as two releases of a file. So a
         // rival with the trained strategy's name is loaded into a separate copy of the scenario.
         let mut with_rival = None;
         if let Some(against) = &request.against {
-            let (mut theirs, rival) = asked.without_seat_params().with_strategy(against)?;
+            let (mut theirs, rival) = unseated.with_strategy(against)?;
             if rival != name {
                 scenario = scenario.with_strategy(against)?.0;
                 theirs = scenario.clone();
@@ -85,8 +85,7 @@ impl Train {
             }));
         }
 
-        let mut warnings = Vec::new();
-        let study = lay_out_tables(&scenario, &name, &ranges, &mut warnings, runner)?;
+        let study = lay_out_tables(&scenario, &name, &ranges, runner)?;
         let tables = tables_full_of(&name, &scenario, &study)?;
         let mut configs = Vec::new();
         for table in &tables {
@@ -117,8 +116,13 @@ impl Train {
         let wanted_games = games_to_play(asked, &configs, DEFAULT_GAMES_PER_CHECK);
         let table_count = tables.len() as u64;
         let usual_budget = wanted_games * DEFAULT_BUDGET_IN_CHECKS * table_count;
+        let subject = format!("a training at {}", counted(table_count, "table"));
         let budget = check_budget(
-            "a training",
+            if table_count > 1 {
+                &subject
+            } else {
+                "a training"
+            },
             parse_budget(&request.budget)?,
             usual_budget,
             LEAST_BUDGET * table_count,
@@ -129,11 +133,6 @@ impl Train {
         if asked.games.is_some_and(|wanted| games < wanted) {
             warnings.push(format!(
                 "the budget leaves only {games} games for each check of the answer"
-            ));
-        }
-        for key in asked.seat_params() {
-            warnings.push(format!(
-                "`{key}` is left out: `train` seats the players itself"
             ));
         }
         warnings.extend(learners[0].range_warnings());
@@ -254,18 +253,14 @@ pub(super) fn table_with_trained_values(learner: &Learner, values: &[f64]) -> Re
     Ok(table)
 }
 
-/// Builds a study, without goals, of the tables to train at. `train` seats the players itself, so
-/// an `across` key that only chooses a strategy or one seat's parameter is dropped with a warning.
+/// Builds a study, without goals, of the tables to train at. It refuses tables that differ in a
+/// parameter which is to be trained.
 fn lay_out_tables(
     scenario: &Scenario,
     strategy: &str,
     ranges: &[ParamRange],
-    warnings: &mut Vec<String>,
     runner: &Runner,
 ) -> Result<Study> {
-    let mut layout = scenario.without_adapt();
-    layout.goals.clear();
-    layout.across.clear();
     for across in &scenario.across {
         let key = across.values.key();
         if ranges
@@ -276,23 +271,9 @@ fn lay_out_tables(
             let help = "`train` looks for one value that plays well at every table";
             return Err(error.in_argument("across", &across.values).help(help));
         }
-        let is_of_one_seat =
-            scenario.is_param_key(key) && key.split('.').next().and_then(seat_number).is_some();
-        if is_of_one_seat || (across.seats_strategies() && key != "players") {
-            warnings.push(format!(
-                "`{}` is left out of `across`: `train` seats the players itself",
-                across.values
-            ));
-            continue;
-        }
-        if across.seats_strategies() {
-            warnings.push(format!(
-                "only the sizes of `{}` count: `train` seats the players itself",
-                across.values
-            ));
-        }
-        layout.across.push(across.clone());
     }
+    let mut layout = scenario.without_adapt();
+    layout.goals.clear();
     Study::new(Axes::of(&layout), DEFAULT_GAMES_PER_CHECK, runner)
 }
 
