@@ -70,7 +70,7 @@ impl Footprint {
 
     /// Predicts the paths of the files that the job will write. It runs the same job on a few games
     /// and takes that run's file names, so that we need not maintain a list for each command.
-    pub fn foresee(&self, options: FileOptions) -> BTreeSet<String> {
+    pub fn predict_output_paths(&self, options: FileOptions) -> BTreeSet<String> {
         let mut names = BTreeSet::from([RESULT_FILE.to_owned()]);
         names.extend(self.proposed_scenario_file_names());
         names.extend(self.file_names_from_trial_run(options).unwrap_or_default());

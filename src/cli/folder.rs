@@ -60,7 +60,7 @@ impl Folder {
         if is_clear && !logs.iter().any(|log| log.may_be_within(path)) {
             return Ok(folder);
         }
-        let names = folder.footprint.foresee(options);
+        let names = folder.footprint.predict_output_paths(options);
         for name in &names {
             logs.iter()
                 .try_for_each(|log| log.check_apart_from(&path.join(name)))?;

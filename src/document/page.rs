@@ -182,7 +182,7 @@ pub(crate) struct Section {
 
 impl Section {
     /// Adds to the heading, and to each chart's title, which of several tables they are about.
-    pub fn say_it_is_at(&mut self, table_label: &str) {
+    pub fn add_table_label(&mut self, table_label: &str) {
         self.heading += &format!(" at {table_label}");
         for block in &mut self.blocks {
             if let Block::Chart(chart) = block {

@@ -208,7 +208,7 @@ impl Design {
         {
             return Err(Error::input(format!("this table has no metric `{name}`")));
         }
-        self.track_own(|row_schema| {
+        self.track_custom_metrics(|row_schema| {
             row_schema
                 .metrics
                 .iter()
@@ -263,7 +263,7 @@ impl Design {
     /// Makes the tally count the metrics that `define` returns, at each of the design's tables.
     /// `define` is called with the row schema of each rotation of the seats, and must give the same
     /// names in the same order for all rotations of one table.
-    pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
+    pub fn track_custom_metrics(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
         for variant in 0..self.variants.len() {
             self.track_own_in(variant, &define);
         }
@@ -304,8 +304,8 @@ impl Design {
     /// Makes the tally count everything that the output of `run` shows. The game's own groupings
     /// and its example games are counted only at the design's first table.
     pub fn track_details(&mut self) {
-        self.track_own(|row_schema| row_schema.metrics.clone());
-        self.track_own(|row_schema| row_schema.details.clone());
+        self.track_custom_metrics(|row_schema| row_schema.metrics.clone());
+        self.track_custom_metrics(|row_schema| row_schema.details.clone());
         let by_game: Vec<&RowSchema> = self.variants[0]
             .seatings
             .iter()

@@ -11,7 +11,9 @@ use crate::model::unless_cancelled;
 use crate::request::BreakdownRequest;
 use crate::scenario::Scenario;
 use crate::script::{Values, split_list};
-use crate::stats::{Estimate, FEWEST_DEALS, FITTED_PLAYERS, Figure, Figures, Group, GroupTally};
+use crate::stats::{
+    Estimate, FITTED_PLAYERS, Figure, Figures, Group, GroupTally, MIN_DEALS_TO_JUDGE_GROUP,
+};
 use crate::stats::{KEYS, KeyBins, Summary, Tally, Unit};
 use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study, at_table};
 
@@ -140,7 +142,7 @@ impl Breakdown {
                 groups.push(PlayerGroup {
                     keys: group.keys,
                     players: group.players,
-                    is_too_small: group.deals < FEWEST_DEALS,
+                    is_too_small: group.deals < MIN_DEALS_TO_JUDGE_GROUP,
                     estimates: question
                         .figures(&group)
                         .iter()

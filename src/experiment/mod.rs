@@ -28,5 +28,5 @@ pub(crate) use run::{RuleUse, RunPlan, RunResult, Sinks};
 pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use standings::Standings;
 pub(crate) use sweep::{SweepPlan, SweepResult};
-pub(crate) use train::{LEAST_BUDGET, Train};
+pub(crate) use train::{LEAST_TRAINING_GAMES_PER_TABLE, Train};
 pub(crate) use tune::Tune;

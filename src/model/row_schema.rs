@@ -278,7 +278,7 @@ impl RowSchema {
     }
 
     /// The names of the rates and scores that are measured for each player, such as `win_rate`.
-    pub fn own_measures(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn per_player_metric_names(&self) -> impl Iterator<Item = &str> + Clone {
         let rates = self.families.iter().map(|(family, _)| family);
         rates.chain(&self.scores).map(String::as_str)
     }
@@ -296,7 +296,7 @@ impl RowSchema {
             let name = &metric.name;
             if name == "rounds"
                 || metric.unit() == Unit::Gap
-                || self.own_measures().any(|own| own == name)
+                || self.per_player_metric_names().any(|own| own == name)
             {
                 names.push(name.clone());
             }

@@ -12,6 +12,8 @@ pub(crate) struct Rulebook<'a> {
     /// The number of players at the largest table.
     seats: usize,
     sections: Vec<Section>,
+    /// Each paragraph with its heading, as a table for programs.
+    paragraphs: Table,
 }
 
 impl<'a> Rulebook<'a> {
@@ -27,24 +29,14 @@ impl<'a> Rulebook<'a> {
             keys,
             seats,
             sections: Vec::new(),
+            paragraphs: Table::new(
+                "paragraphs",
+                "",
+                ["section", "text"].map(Column::named).into(),
+            ),
         };
         writer(&mut book);
-        // Also list the rulebook's paragraphs in a data table, for machine-readable output.
-        let mut paragraphs = Table::new(
-            "paragraphs",
-            "",
-            ["section", "text"].map(Column::named).into(),
-        );
-        for section in &book.sections {
-            for block in &section.blocks {
-                if let Block::Text(text) = block {
-                    paragraphs
-                        .rows
-                        .push(vec![section.heading.as_str().into(), text.as_str().into()]);
-                }
-            }
-        }
-        book.add(Block::Data(paragraphs));
+        book.add(Block::Data(book.paragraphs.clone()));
         book.sections
     }
 
@@ -66,7 +58,12 @@ impl<'a> Rulebook<'a> {
         }
         parts.retain(|part| !part.is_empty());
         if !parts.is_empty() {
-            self.add(Block::Text(parts.join(" ")));
+            let text = parts.join(" ");
+            let heading = self.sections.last().map_or("", |section| &section.heading);
+            self.paragraphs
+                .rows
+                .push(vec![heading.into(), text.as_str().into()]);
+            self.add(Block::Text(text));
         }
     }
 

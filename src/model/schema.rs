@@ -153,7 +153,7 @@ impl Schema {
 
     /// The rule that setting `name` changes: the rule called `name`, or KEY if `name` is
     /// `KEY.seatN`.
-    pub fn key_behind(&self, name: &str) -> Option<&Key> {
+    pub fn rule_set_by(&self, name: &str) -> Option<&Key> {
         self.key(name).or_else(|| Some(self.seat_entry(name)?.0))
     }
 

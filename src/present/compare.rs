@@ -44,7 +44,7 @@ pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
     remarks.extend(leaders_by_table(study, &by_table));
     let unbeaten = standings.unbeaten_remark().filter(|_| !summary.is_partial);
     for (topic, text) in standings.leader_remark().into_iter().chain(unbeaten) {
-        remarks.push((topic, tables::said_of_table(study, worst, &text)));
+        remarks.push((topic, tables::prefix_with_table_label(study, worst, &text)));
     }
     let mut matchups = vec![Block::Data(matchup_table(study, &by_table))];
     matchups.extend(standings.matchup_blocks());
@@ -53,7 +53,7 @@ pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
         ranking_section(standings, row_schema),
         Section::new("Match-ups", matchups),
     ];
-    tables::name_the_table(study, worst, &mut sections);
+    tables::add_table_label_to_headings(study, worst, &mut sections);
     let rows = tables::summary_rows(cells);
     if study.has_several_tables() {
         let ranking = Vec::from_iter(

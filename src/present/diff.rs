@@ -93,7 +93,7 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
         sections.push(at_each_table(cells, &versions.names));
         main_table = MainTable::Named("across_changes");
     }
-    tables::name_the_table(study, worst, &mut details);
+    tables::add_table_label_to_headings(study, worst, &mut details);
     sections.extend(details);
     Document {
         subtitle: subtitle(cells, &versions),
@@ -126,7 +126,7 @@ fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
         let remarks = sentences.iter().map(|sentence| {
             (
                 "change",
-                tables::said_of_table(study, cell.key.table, sentence),
+                tables::prefix_with_table_label(study, cell.key.table, sentence),
             )
         });
         all.extend(findings(

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
-use super::parts::{findings, measured_name, overrides_json};
+use super::parts::{findings, goal_metric_label, overrides_json};
 use crate::document::Finding;
 use crate::error::Result;
 use crate::experiment::habit::Habit;
@@ -38,7 +38,7 @@ pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
         nudged,
     } = habit;
     let scenario = &tuned.tune.scenario;
-    let metric = measured_name(&scenario.goals[*goal]);
+    let metric = goal_metric_label(&scenario.goals[*goal]);
     let [before, after, nudged] =
         [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
     let place = if table.is_empty() {

@@ -55,7 +55,7 @@ pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
 
 /// Describes `filter` in words that can follow "players" in a sentence, such as
 /// ` still playing after round 5, for whom lead > 0`.
-pub(super) fn such_players(filter: &PlayerFilter) -> String {
+pub(super) fn player_filter_phrase(filter: &PlayerFilter) -> String {
     let mut clauses = Vec::from_iter(
         filter
             .at
@@ -119,7 +119,7 @@ pub(super) fn measured(goal: &JudgedGoal) -> Cell {
     Cell::Measure(goal.estimate, goal.unit)
 }
 
-pub(super) fn measured_name(goal: &Goal) -> String {
+pub(super) fn goal_metric_label(goal: &Goal) -> String {
     goal.metrics()
         .map(String::as_str)
         .collect::<Vec<_>>()

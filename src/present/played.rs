@@ -25,7 +25,7 @@ pub(super) struct PlayedJson<'a> {
 
 /// Adds to the document of a run or a breakdown a subtitle that names its several tables, and a
 /// section on the players who adapt, where these apply. Also returns the matching JSON fields.
-pub(super) fn with_what_was_played(
+pub(super) fn with_tables_and_adaptation(
     mut document: Document,
     cells: &Cells,
 ) -> (Document, PlayedJson<'_>) {

@@ -3,7 +3,7 @@
 use super::parts::headed;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
-use crate::scenario::{Across, SaidChange, Scenario};
+use crate::scenario::{Across, DescribedChange, Scenario};
 use crate::stats::Summary;
 use crate::text::counted;
 
@@ -16,7 +16,7 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
         scenario.most_seats(&scenario.across),
     );
     let mut blocks = Vec::new();
-    for SaidChange { before, after, .. } in &changes {
+    for DescribedChange { before, after, .. } in &changes {
         blocks.push(Block::Text(format!("{after} As written: {before}")));
     }
     blocks.push(changes_table(&changes));
@@ -27,7 +27,7 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
     ));
     let mut notes = Vec::new();
     for Across { values, .. } in &scenario.across {
-        if schema.key_behind(values.key()).is_some() {
+        if schema.rule_set_by(values.key()).is_some() {
             notes.push(format!(
                 "The game is tested at `{values}`. Below stands the scenario's own value, so \
                  adapt that part."
@@ -53,7 +53,7 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
 
 /// Describes how `after` differs from `before`: first in the rules, and then in the players.
 /// `seats` is the largest number of players at any table that is played.
-pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<SaidChange> {
+pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<DescribedChange> {
     after
         .rule_changes(before, seats)
         .into_iter()
@@ -63,12 +63,12 @@ pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<
 
 /// Two blocks about changes to the rules: a paragraph with a sentence for each change, and a grid
 /// of the same changes for export.
-pub(crate) fn change_blocks(changes: &[SaidChange]) -> Vec<Block> {
+pub(crate) fn change_blocks(changes: &[DescribedChange]) -> Vec<Block> {
     let text = (!changes.is_empty()).then(|| Block::Text(sentences(changes)));
     text.into_iter().chain([changes_table(changes)]).collect()
 }
 
-pub(super) fn sentences(changes: &[SaidChange]) -> String {
+pub(super) fn sentences(changes: &[DescribedChange]) -> String {
     changes
         .iter()
         .map(|change| change.after.as_str())
@@ -77,13 +77,13 @@ pub(super) fn sentences(changes: &[SaidChange]) -> String {
 }
 
 /// A grid for export that has a row for each changed key, with its rule before and after.
-fn changes_table(changes: &[SaidChange]) -> Block {
+fn changes_table(changes: &[DescribedChange]) -> Block {
     let mut table = Table::new(
         "rule_changes",
         "",
         ["key", "before", "after"].map(Column::named).into(),
     );
-    for SaidChange { key, before, after } in changes {
+    for DescribedChange { key, before, after } in changes {
         table
             .rows
             .push([key, before, after].map(|text| text.as_str().into()).into());

@@ -8,7 +8,7 @@ use super::command_line::CommandLine;
 use super::explain::explain_section;
 use super::one_table::{self, remarks};
 use super::parts::{findings, headed, to_json};
-use super::played::{PlayedJson, with_what_was_played};
+use super::played::{PlayedJson, with_tables_and_adaptation};
 use super::side_by_side::{Row, SideBySide, movements};
 use super::tables;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
@@ -38,7 +38,7 @@ pub(crate) fn run_document(run: &RunResult) -> Result<Document> {
         by_file.extend(maps.map(|maps| (maps.stem, maps.rows)));
         document
     };
-    let (document, played) = with_what_was_played(document, &run.cells);
+    let (document, played) = with_tables_and_adaptation(document, &run.cells);
     Ok(Document {
         fields: to_json(&RunJson { by_file, played }),
         ..document

@@ -3,7 +3,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::parts::{goal_mark, measured, measured_name};
+use super::parts::{goal_mark, goal_metric_label, measured};
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Table};
 use crate::scenario::{Goal, Override};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict, is_significant, size_of_change};
@@ -110,7 +110,7 @@ impl Layout {
         if self.has_verdict {
             columns.push(Column::plain("verdict", "goals"));
         }
-        for name in self.goals.iter().map(measured_name) {
+        for name in self.goals.iter().map(goal_metric_label) {
             columns.push(Column::number(&name, &name).with_named_bounds());
         }
         if self.has_games {
@@ -160,7 +160,7 @@ impl Layout {
             .iter()
             .zip(judged)
             .filter(|(_, judged)| judged.verdict == verdict);
-        let names = distinct(failing.map(|(goal, _)| measured_name(goal)));
+        let names = distinct(failing.map(|(goal, _)| goal_metric_label(goal)));
         format!("{}: {}", verdict.word(), listed(&names, "and"))
     }
 }
@@ -169,7 +169,7 @@ impl SideBySide<'_> {
     /// Builds a grid and charts that show each row's goals and `headlines` metrics to a reader, and
     /// a grid of every metric for export.
     pub fn blocks(&self, headlines: &[String]) -> Vec<Block> {
-        let aimed_at: Vec<String> = self.goals.iter().map(measured_name).collect();
+        let aimed_at: Vec<String> = self.goals.iter().map(goal_metric_label).collect();
         let others = headlines.iter().filter(|name| !aimed_at.contains(name));
         let for_people = Layout {
             keys: self.keys.clone(),
@@ -238,7 +238,7 @@ impl SideBySide<'_> {
                 .map(|row| (row.label(), row.goals[index].estimate)),
         );
         let name = format!("{}_goal{}", self.stem, index + 1);
-        let x = Axis::new(measured_name(goal), self.rows[0].goals[index].unit);
+        let x = Axis::new(goal_metric_label(goal), self.rows[0].goals[index].unit);
         Chart::new(
             name,
             format!("Where is {}?", goal.text),

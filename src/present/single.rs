@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::parts::{headed, such_players, to_json};
+use super::parts::{headed, player_filter_phrase, to_json};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
 use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
@@ -95,7 +95,7 @@ fn how_picked_note(
     } else {
         format!("of {}", counted(*among, "game"))
     };
-    match such_players(filter).as_str() {
+    match player_filter_phrase(filter).as_str() {
         "" => format!("This is the {which} {games}."),
         such => format!(
             "This is the {which} {games} with a player{such}: see seat {}.",

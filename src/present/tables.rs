@@ -98,7 +98,7 @@ pub(crate) fn at_each_table_phrase(study: &Study) -> String {
 
 /// Prefixes `sentence` with the label of the table that it is about, if the study has several
 /// tables.
-pub(crate) fn said_of_table(study: &Study, table: usize, sentence: &str) -> String {
+pub(crate) fn prefix_with_table_label(study: &Study, table: usize, sentence: &str) -> String {
     if study.has_several_tables() {
         format!("At `{}`: {sentence}", study.table_label(table))
     } else {
@@ -107,9 +107,9 @@ pub(crate) fn said_of_table(study: &Study, table: usize, sentence: &str) -> Stri
 }
 
 /// Adds the table's name to the headings of sections about it, if there are several tables.
-pub(crate) fn name_the_table(study: &Study, table: usize, sections: &mut [Section]) {
+pub(crate) fn add_table_label_to_headings(study: &Study, table: usize, sections: &mut [Section]) {
     for section in sections.iter_mut().filter(|_| study.has_several_tables()) {
-        section.say_it_is_at(&study.table_label(table));
+        section.add_table_label(&study.table_label(table));
     }
 }
 

@@ -60,7 +60,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     let mut remarks = vec![trained.gain_or_exploitability_remark()];
     remarks.extend(trained.untrained_remark());
     for (_, text) in &mut remarks {
-        *text = tables::said_of_table(study, trained.shown, text);
+        *text = tables::prefix_with_table_label(study, trained.shown, text);
     }
     remarks.extend(tables::verdict_remark(&train.tables));
     remarks.extend(trained.aftermath_remark());
@@ -81,7 +81,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         .chain(trained.learning_section())
         .collect();
     details.push(trained.trained_table_section());
-    tables::name_the_table(study, trained.shown, &mut details);
+    tables::add_table_label_to_headings(study, trained.shown, &mut details);
     sections.extend(details);
 
     let mut attachments = Vec::new();

@@ -8,7 +8,7 @@ use super::changes::{change_cell, change_chart, change_table};
 use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::habit::{self, HabitJson};
 use super::parts::{
-    findings, goal_mark, headed, measured, measured_name, overrides_json, players_note,
+    findings, goal_mark, goal_metric_label, headed, measured, overrides_json, players_note,
     rotation_and_seed, to_json,
 };
 use super::rules::{change_blocks, changes};
@@ -19,7 +19,7 @@ use crate::document::{
 };
 use crate::error::Result;
 use crate::experiment::tune::{OtherTable, SearchRecord, Tuned};
-use crate::scenario::{Goal, SaidChange};
+use crate::scenario::{DescribedChange, Goal};
 use crate::stats::{Figures, Unit, Verdict};
 use crate::study::{Change, StudyCell, overrides_text};
 use crate::text::{counted, listed, listed_names};
@@ -233,7 +233,7 @@ impl Tuned {
         }
     }
 
-    fn changes_in_words(&self) -> Result<Vec<SaidChange>> {
+    fn changes_in_words(&self) -> Result<Vec<DescribedChange>> {
         let after = self.tune.scenario.with_all(&self.change())?;
         Ok(changes(
             &self.tune.scenario,
@@ -377,7 +377,7 @@ impl Tuned {
             .iter()
             .flat_map(Goal::metrics)
             .collect();
-        let essential = after.essential_changes();
+        let essential = after.significant_top_level_changes();
         let (aimed_at, others): (Vec<&Change>, Vec<&Change>) = essential
             .iter()
             .partition(|change| goal_metrics.contains(&&change.name));
@@ -411,7 +411,7 @@ impl Tuned {
             .collect();
         blocks.extend(change_chart("changes", "How do the rates change?", &rates));
         let mut section = Section::new("Effects and side effects", blocks);
-        tables::name_the_table(
+        tables::add_table_label_to_headings(
             &self.check.study,
             after.key.table,
             std::slice::from_mut(&mut section),
@@ -541,7 +541,7 @@ impl Tuned {
             }
         }
         let title = format!("At which tables is {}?", goal.text);
-        let x = Axis::new(measured_name(goal), after.unit);
+        let x = Axis::new(goal_metric_label(goal), after.unit);
         let chart = Chart::new(
             format!("goal{}", index + 1),
             title,
@@ -560,7 +560,7 @@ impl Tuned {
         verdict_heading: &str,
     ) -> Table {
         let mut columns = vec![first, Column::plain("verdict", verdict_heading)];
-        for name in self.tune.scenario.goals.iter().map(measured_name) {
+        for name in self.tune.scenario.goals.iter().map(goal_metric_label) {
             columns.push(Column::number(&name, &name).with_named_bounds());
         }
         Table::new(name, "", columns)

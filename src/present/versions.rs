@@ -73,7 +73,7 @@ impl<'a> Versions<'a> {
         let changed = self
             .cells
             .iter()
-            .flat_map(StudyCell::essential_changes)
+            .flat_map(StudyCell::significant_top_level_changes)
             .map(|change| &change.name);
         let metrics = distinct(headlines.iter().chain(changed).cloned());
 

@@ -28,7 +28,7 @@ pub(crate) fn view(document: &Document, detail: Detail) -> Json {
     let mut charts = Vec::new();
     if let Detail::SmallCharts | Detail::Charts = detail {
         for chart in document.charts().filter(|chart| !is_one_bar(chart)) {
-            let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
+            let (small, ends) = chart::svg_with_line_x_range(chart, Size::Narrow);
             let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
             charts.push(json!({
                 "name": chart.name,

@@ -200,7 +200,7 @@ fn with_player_gap(played: &PlayedTable) -> Option<PlayedTable> {
         return Some(played.clone());
     }
     let [(_, most), (_, least)] = extremes(player_rates(played))?;
-    Some(played.with_figure("seat_gap", most.less_at_worst(&least)))
+    Some(played.with_figure("seat_gap", most.minus_conservative(&least)))
 }
 
 /// Defines a metric that only the report counts.

@@ -383,7 +383,7 @@ impl Workload {
         if size == SampleSize::Large {
             design.track_details();
         } else {
-            design.track_own(|row_schema| {
+            design.track_custom_metrics(|row_schema| {
                 row_schema
                     .metrics
                     .iter()

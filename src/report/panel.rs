@@ -5,11 +5,11 @@ use super::definition::ReportDefinition;
 use super::lab::{Lab, Memo, without_games_and_goals};
 use super::played::{PlayedTable, RequiredEndings, Role, SampleSize};
 use crate::error::Result;
-use crate::experiment::{LEAST_BUDGET, Train};
+use crate::experiment::{LEAST_TRAINING_GAMES_PER_TABLE, Train};
 use crate::request::TrainRequest;
 use crate::scenario::{Override, Scenario};
 use crate::stats::Estimate;
-use crate::study::train_on;
+use crate::study::train_once_by_self_play;
 
 /// The name of the built-in strategy that the report trains to get its "strong players". It is the
 /// strongest strategy that does not search ahead.
@@ -61,7 +61,7 @@ impl Panel {
         if self.can_train(rules, &experts)? {
             let budget = lab
                 .affordable_games(lab.training_games(), &[&experts])?
-                .max(LEAST_BUDGET);
+                .max(LEAST_TRAINING_GAMES_PER_TABLE);
             let strategy = experts.name_or_path_of(EXPERT);
             let request = TrainRequest {
                 strategy,
@@ -99,7 +99,12 @@ impl Panel {
                     self.lab.training_games() / SHORT_TRAINING_GAMES_DIVISOR,
                     &[&start],
                 )?;
-                values.extend(train_on(&start, EXPERT, games, &self.lab.runner)?);
+                values.extend(train_once_by_self_play(
+                    &start,
+                    EXPERT,
+                    games,
+                    &self.lab.runner,
+                )?);
             }
             Ok(values)
         })?;

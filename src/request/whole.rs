@@ -206,7 +206,7 @@ impl Request {
         let mut tables = vec![start.clone()];
         for value in keys
             .iter()
-            .flat_map(Vary::landmarks)
+            .flat_map(Vary::values_to_validate)
             .filter(|value| value.number().is_none())
         {
             tables.extend(start.with(&value));

@@ -7,7 +7,7 @@ use crate::document::Section;
 use crate::model::Rulebook;
 
 /// One difference between two scenarios, with a sentence for the old value and one for the new.
-pub(crate) struct SaidChange {
+pub(crate) struct DescribedChange {
     pub key: String,
     pub before: String,
     pub after: String,
@@ -26,14 +26,14 @@ impl Scenario {
 
     /// The rules that differ from those of `earlier`, in the schema's order. A key that makes no
     /// difference at tables of up to `seats` players is left out.
-    pub fn rule_changes(&self, earlier: &Self, seats: usize) -> Vec<SaidChange> {
+    pub fn rule_changes(&self, earlier: &Self, seats: usize) -> Vec<DescribedChange> {
         let mut changes = Vec::new();
         for key in &self.schema().keys {
             let name = &key.name;
             let is_overridden = earlier.overrider(name).is_some() && self.overrider(name).is_some();
             if earlier.rules.value(name) != self.rules.value(name) && !is_overridden {
                 let before = key.sentence(&earlier.rules, seats);
-                changes.push(SaidChange {
+                changes.push(DescribedChange {
                     key: name.clone(),
                     before,
                     after: key.sentence(&self.rules, seats),
@@ -46,10 +46,10 @@ impl Scenario {
 
     /// Lists how this scenario's players and their parameters differ from those of the `earlier`
     /// scenario, with a sentence for each old and each new value.
-    pub fn player_changes(&self, earlier: &Self) -> Vec<SaidChange> {
+    pub fn player_changes(&self, earlier: &Self) -> Vec<DescribedChange> {
         let [before, after] =
             [earlier, self].map(|scenario| format!("The table is {}.", scenario.players_summary()));
-        let mut changes = vec![SaidChange {
+        let mut changes = vec![DescribedChange {
             key: PLAYERS.into(),
             before,
             after,
@@ -61,7 +61,7 @@ impl Scenario {
         for key in BTreeSet::from_iter(params.map(|(key, _)| key)) {
             if let Some(after) = self.param_sentence(&key) {
                 let before = earlier.param_sentence(&key).unwrap_or_default();
-                changes.push(SaidChange { key, before, after });
+                changes.push(DescribedChange { key, before, after });
             }
         }
         changes.retain(|change| change.before != change.after);

@@ -118,10 +118,12 @@ impl Scenario {
 
     /// The data type (such as integer or text) of an output column that can hold all of `values`.
     pub fn kind_of(&self, values: &Vary) -> Kind {
-        let are_numbers = values.landmarks().all(|value| value.value().is_number());
+        let are_numbers = values
+            .values_to_validate()
+            .all(|value| value.value().is_number());
         let rule = self
             .schema()
-            .key_behind(values.key())
+            .rule_set_by(values.key())
             .filter(|_| !self.is_param_key(values.key()));
         match rule.map(|key| &key.domain) {
             Some(Domain::Bool) => Kind::Bool,

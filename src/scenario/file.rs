@@ -145,7 +145,7 @@ impl Scenario {
     fn section_of(&self, key: &str) -> Option<&'static str> {
         if TOP_LEVEL_KEYS.contains(&key) {
             Some("")
-        } else if self.schema().key_behind(key).is_some() {
+        } else if self.schema().rule_set_by(key).is_some() {
             Some("rules")
         } else {
             self.is_seated_param(key).then_some("params")

@@ -26,7 +26,7 @@ mod training;
 mod values;
 mod vary;
 
-pub(crate) use changes::SaidChange;
+pub(crate) use changes::DescribedChange;
 pub(crate) use definition::{Across, Adapt, Checked, Scenario};
 pub(crate) use describe::Lineage;
 pub(crate) use goal::Goal;

@@ -15,7 +15,7 @@ impl Scenario {
     /// house rules in a release breaks nobody's strategy.
     pub fn is_param_key(&self, key: &str) -> bool {
         self.has_param_key_form(key)
-            && (self.schema().key_behind(key).is_none() || self.find_param(key).is_some())
+            && (self.schema().rule_set_by(key).is_none() || self.find_param(key).is_some())
     }
 
     pub(super) fn has_param_key_form(&self, key: &str) -> bool {
@@ -77,7 +77,7 @@ impl Scenario {
             // The value is checked even if the parameter's strategy has no seat yet.
             Some((file, _)) => file.policy([entry]).map(drop),
             None if *may_be_unused => Ok(()),
-            None if self.schema().key_behind(key).is_some() => {
+            None if self.schema().rule_set_by(key).is_some() => {
                 // The key is a rule that was put under `[params]`. If its value is wrong too,
                 // report that first, as the more useful error.
                 self.clone().set_rule(entry, Path::new(""))?;

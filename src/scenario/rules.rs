@@ -258,7 +258,7 @@ impl Scenario {
             .games
             .schemas()
             .filter(|other| other.name != schema.name);
-        if let Some(other) = other_games.find(|other| other.key_behind(key).is_some()) {
+        if let Some(other) = other_games.find(|other| other.rule_set_by(key).is_some()) {
             let error = error.help(format!("it is a key of {}", other.name));
             return error
                 .command_help(format!("`evenodds list {}` shows this game's", schema.name));

@@ -32,7 +32,7 @@ impl Scenario {
         let Some(values) = &adapt.values else {
             return self.ranges_of(&adapt.strategy, &[]);
         };
-        for value in values.landmarks() {
+        for value in values.values_to_validate() {
             self.with(&value)?.check_params()?;
         }
         if let Some(file) = self.strategies[&adapt.strategy].file()

@@ -197,7 +197,7 @@ impl Vary {
 
     /// A sample that is enough to validate all the values: each single value, and the first, second
     /// and last value of each range.
-    pub fn landmarks(&self) -> impl Iterator<Item = Override> {
+    pub fn values_to_validate(&self) -> impl Iterator<Item = Override> {
         let indexes = self.items.iter().flat_map(|&(start, ref item)| match item {
             ListItem::Range { len: len @ 2.., .. } => vec![start, start + 1, start + len - 1],
             _ => vec![start],

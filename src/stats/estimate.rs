@@ -70,7 +70,7 @@ impl Estimate {
 
     /// The difference `self - other`, with a conservative interval that holds however the two
     /// estimates are correlated.
-    pub(crate) fn less_at_worst(&self, other: &Self) -> Self {
+    pub(crate) fn minus_conservative(&self, other: &Self) -> Self {
         Self::new(
             self.value - other.value,
             self.low - other.high,

@@ -26,7 +26,7 @@ pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 pub(crate) use groups::{Bins, FITTED_PLAYERS, GroupBy, GroupTally, KEYS, KeyBins, SignalGroups};
 #[cfg(feature = "breakdown")]
-pub(crate) use groups::{FEWEST_DEALS, Group, GroupList};
+pub(crate) use groups::{Group, GroupList, MIN_DEALS_TO_JUDGE_GROUP};
 pub(crate) use holm::{highest, holm, is_significant, size_of_change};
 pub(crate) use interval::Moments;
 pub(crate) use midgame::Midgame;

@@ -76,7 +76,7 @@ impl Quarters {
         }
         match tally.and_then(|tally| self.rates(tally, games_per_deal)) {
             Some([best, worst]) if !best.value.is_nan() => {
-                best.less_at_worst(&worst).map(|gap| gap.max(0.0))
+                best.minus_conservative(&worst).map(|gap| gap.max(0.0))
             }
             _ => Estimate::UNDEFINED,
         }

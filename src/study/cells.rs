@@ -9,7 +9,7 @@ use super::axes::CellKey;
 use super::cell::StudyCell;
 use super::goals::{index_of_worst_result, relative_overshoot, shortfall};
 use super::plan::Study;
-use super::totals::few_warnings;
+use super::totals::dedup_and_cap_warnings;
 use crate::stats::{Figure, Figures, Margin, Summary, Verdict};
 
 pub(crate) struct Cells {
@@ -209,7 +209,7 @@ impl Cells {
             }
         }
         if self.study.has_several_tables() {
-            few_warnings(warnings)
+            dedup_and_cap_warnings(warnings)
         } else {
             warnings
         }

@@ -65,7 +65,7 @@ impl Wanted {
     }
 
     pub fn track(&self, design: &mut Design) {
-        design.track_own(|row_schema| {
+        design.track_custom_metrics(|row_schema| {
             row_schema
                 .metrics
                 .iter()
@@ -119,7 +119,7 @@ impl Effort {
     /// Like [`Self::spend`], for players who adapt and were trained several times. `designs` has
     /// one design for each training's learned values, and the deals are split evenly among the
     /// designs.
-    pub fn spend_on(
+    pub fn spend_across_trainings(
         self,
         runner: &Runner,
         (part, designs): (Part<'_>, &[Design]),

@@ -56,7 +56,7 @@ pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
                 .help("list all its values together")
                 .example("vary", format!("{}=1..3,10", key.key())));
         }
-        for value in key.landmarks() {
+        for value in key.values_to_validate() {
             scenario.with(&value)?;
         }
     }

@@ -27,10 +27,10 @@ impl Measure {
         let mut of_table: Vec<&Metric> = row_schema.metrics.iter().collect();
         of_table.retain(|metric| {
             !row_schema
-                .own_measures()
+                .per_player_metric_names()
                 .any(|own| is_part_of(&metric.name, own))
         });
-        let is_own = row_schema.own_measures().any(|own| own == name);
+        let is_own = row_schema.per_player_metric_names().any(|own| own == name);
         let unit = if row_schema.scores.iter().any(|score| score == name) {
             Unit::Number
         } else if is_own {
@@ -39,7 +39,7 @@ impl Measure {
             metric.unit()
         } else {
             let known = row_schema
-                .own_measures()
+                .per_player_metric_names()
                 .chain(of_table.iter().map(|metric| metric.name.as_str()));
             return Err(
                 Error::input(format!("strategies cannot be ranked by `{name}`"))

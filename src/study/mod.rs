@@ -20,8 +20,8 @@ mod probe;
 mod totals;
 
 pub(crate) use adapt::{
-    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario, mean_aims,
-    most_players, settle_players, train_on,
+    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario,
+    mean_trained_metric_by_candidate, most_players, retrain_players, train_once_by_self_play,
 };
 pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;
@@ -33,4 +33,4 @@ pub(crate) use grid::{Grid, check_keys, overrides_text};
 pub(crate) use measure::{Measure, NEWCOMER, WIN_RATE};
 pub(crate) use plan::{Study, at_table};
 pub(crate) use probe::{PlayedGroup, Probe};
-pub(crate) use totals::{distinct, few_warnings};
+pub(crate) use totals::{dedup_and_cap_warnings, distinct};

@@ -6,7 +6,7 @@ use super::axes::{Axes, CellKey};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
 use super::goals::Measurable;
 use super::grid::overrides_text;
-use super::totals::{distinct, few_warnings};
+use super::totals::{dedup_and_cap_warnings, distinct};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{RowSchema, Simulation, TableConfig};
@@ -152,7 +152,7 @@ impl Study {
             for version in &table.versions {
                 let training = version
                     .seated_adapt()
-                    .map_or(0, |adapt| adapt.stage_games(games));
+                    .map_or(0, |adapt| adapt.most_games_per_training_stage(games));
                 let each_group = games * self.axes.rival_count(version) as u64 + training;
                 // `training` is added once more because adapting players warm up before the first
                 // cell, which takes as many games as training them for one cell.
@@ -264,7 +264,7 @@ impl TablePlan {
                 }
             }
             if axes.varies_keys() || seatings.len() > 1 {
-                self.warnings = few_warnings(std::mem::take(&mut self.warnings));
+                self.warnings = dedup_and_cap_warnings(std::mem::take(&mut self.warnings));
             }
         }
         if let Some(error) = first_error.filter(|_| self.points.is_empty()) {
@@ -396,8 +396,10 @@ fn check_sweep_against_across(axes: &Axes, across: &[Across]) -> Result<()> {
 }
 
 fn sweep_conflicts_with_across(varied: &Vary, across: &Across) -> bool {
-    let seats_strategies =
-        varied.key() == "players" && varied.landmarks().any(|value| value.number().is_none());
+    let seats_strategies = varied.key() == "players"
+        && varied
+            .values_to_validate()
+            .any(|value| value.number().is_none());
     varied.key() == across.values.key() || (seats_strategies && across.seats_strategies())
 }
 

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::adapt::{Adapted, TRAININGS, adapted_scenario, settle_players};
+use super::adapt::{Adapted, TRAININGS, adapted_scenario, retrain_players};
 use super::axes::CellKey;
 use super::cell::StudyCell;
 use super::cells::Cells;
@@ -240,7 +240,7 @@ fn play_group<P: Probe>(
     let mut sink = probe.row_sink(design);
     let effort = study.tables[key.table].effort;
     let (tally, mut totals) =
-        effort.spend_on(&runner, (part, &designs), margins, sink.as_deref_mut())?;
+        effort.spend_across_trainings(&runner, (part, &designs), margins, sink.as_deref_mut())?;
     drop(sink);
 
     // A cancelled sweep drops a group whose games are incomplete. A merge of shards keeps such a
@@ -299,7 +299,7 @@ fn prepare_group_cells(
                 let runner = runner.within(Scope::Cell(contestants.len()));
                 let start = earlier.nearest_learned_values(key);
                 let settled =
-                    settle_players(&scenario, table.effort.likely_games(), start, &runner);
+                    retrain_players(&scenario, table.effort.likely_games(), start, &runner);
                 adapted = unless_cancelled(settled)?.flatten();
             }
             contestants.push(CellToPlay {

@@ -60,7 +60,7 @@ impl Totals {
 }
 
 /// Removes repeated warnings and keeps the first `MOST_WARNINGS`, with a note if any were cut.
-pub(crate) fn few_warnings(all: Vec<String>) -> Vec<String> {
+pub(crate) fn dedup_and_cap_warnings(all: Vec<String>) -> Vec<String> {
     let mut warnings = distinct(all);
     if warnings.len() > MOST_WARNINGS {
         warnings.truncate(MOST_WARNINGS);

@@ -113,9 +113,13 @@ pub(super) fn format_1_names(
             .or_else(|_| design.track_average(by))?;
         return Ok(design.names());
     }
-    design.track_own(|row_schema| in_released_order(FORMAT_1_METRICS, &row_schema.metrics));
+    design.track_custom_metrics(|row_schema| {
+        in_released_order(FORMAT_1_METRICS, &row_schema.metrics)
+    });
     if let Command::Run(_) = request.command {
-        design.track_own(|row_schema| in_released_order(FORMAT_1_RUN_METRICS, &row_schema.details));
+        design.track_custom_metrics(|row_schema| {
+            in_released_order(FORMAT_1_RUN_METRICS, &row_schema.details)
+        });
     }
     design.track_goals(&request.scenarios[0].goals);
     let [_, _, groupings, examples, _] = tally.shape();

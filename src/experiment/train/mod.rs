@@ -6,4 +6,4 @@ mod problem;
 mod search;
 
 pub(crate) use outcome::{ChallengerKind, TableCheck, Trained};
-pub(crate) use problem::{LEAST_BUDGET, Train, check_budget};
+pub(crate) use problem::{LEAST_TRAINING_GAMES_PER_TABLE, Train, check_budget};

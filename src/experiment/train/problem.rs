@@ -11,8 +11,8 @@ use crate::request::{TrainRequest, parse_budget};
 use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario};
 use crate::stats::{Estimate, Figure, Unit};
 use crate::study::{
-    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, few_warnings, games_to_play,
-    most_players,
+    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, dedup_and_cap_warnings,
+    games_to_play, most_players,
 };
 use crate::text::{counted, listed_names};
 
@@ -27,7 +27,7 @@ const DEFAULT_BUDGET_IN_CHECKS: u64 = 40;
 const FEWEST_DEALS_PER_CHECK: u64 = 5;
 /// The smallest budget that `train` accepts, in games per table. It pays for the shortest allowed
 /// checks of the trained values at a table of eight players, with a quarter to spare.
-pub(crate) const LEAST_BUDGET: u64 = 2000;
+pub(crate) const LEAST_TRAINING_GAMES_PER_TABLE: u64 = 2000;
 /// `train` warns if its budget is below this many games per table, since a training of several
 /// parameters then stops far from strong play. We chose this value by judgement, and did not
 /// measure it.
@@ -125,7 +125,7 @@ impl Train {
             },
             parse_budget(&request.budget)?,
             usual_budget,
-            LEAST_BUDGET * table_count,
+            LEAST_TRAINING_GAMES_PER_TABLE * table_count,
         )?;
         let players = most_players(&learners);
         let games = wanted_games.min(budget / table_count / DEFAULT_BUDGET_IN_CHECKS);
@@ -148,7 +148,7 @@ impl Train {
         };
         train.tables.study.axes.versions[0].goals =
             train.goals_that_can_be_judged(checks_goals, runner)?;
-        train.warnings = few_warnings(train.warnings);
+        train.warnings = dedup_and_cap_warnings(train.warnings);
         Ok(train)
     }
 
@@ -310,11 +310,14 @@ fn metric_to_train(
     table: &Scenario,
 ) -> Result<Measure> {
     let name = request.by.first().map_or(WIN_RATE, String::as_str);
-    if row_schema.own_measures().all(|own| own != name) {
+    if row_schema.per_player_metric_names().all(|own| own != name) {
         let error = Error::input(format!(
             "a player can aim only at a rate or a score of its own, and `{name}` is none"
         ));
-        let help = format!("name {}", listed_names(row_schema.own_measures(), "or"));
+        let help = format!(
+            "name {}",
+            listed_names(row_schema.per_player_metric_names(), "or")
+        );
         return Err(error.in_argument("by", name).help(help));
     }
     Measure::new(name, row_schema, table)

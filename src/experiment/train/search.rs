@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::model::Estimates;
 use crate::search::best_of;
 use crate::study::{
-    Learner, Learning, ParamValues, SeededGames, mean_aims, most_players, nth_seed,
+    Learner, Learning, ParamValues, SeededGames, mean_trained_metric_by_candidate, most_players,
+    nth_seed,
 };
 
 /// The learning curve measures the parameter values of at most this many evenly spaced generations.
@@ -237,7 +238,8 @@ fn race_trained_candidates(
             deals.start as usize,
             (deals.end - deals.start) * players,
         );
-        let aims = mean_aims(learners, holder, &candidates, None, fresh, runner)?;
+        let aims =
+            mean_trained_metric_by_candidate(learners, holder, &candidates, None, fresh, runner)?;
         Ok(aims
             .into_iter()
             .map(|aim| learners[0].aim.gain(aim))

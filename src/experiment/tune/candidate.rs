@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::habit::{Habit, HabitTestDepth};
 use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
-use crate::study::{Adapted, Effort, TRAININGS, adapted_scenario, settle_players, worst_verdicts};
+use crate::study::{Adapted, Effort, TRAININGS, adapted_scenario, retrain_players, worst_verdicts};
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -106,8 +106,10 @@ impl Tune {
             price += match self.scenario.adapt.as_ref().filter(|_| table.players_adapt) {
                 // Adapting players are retrained at every look, so the candidate's earlier games
                 // cannot be reused, and all `games` are played anew.
-                Some(adapt) if table.adapted.is_some() => games + adapt.stage_games(games),
-                Some(adapt) => games + adapt.lone_games(games),
+                Some(adapt) if table.adapted.is_some() => {
+                    games + adapt.most_games_per_training_stage(games)
+                }
+                Some(adapt) => games + adapt.most_games_with_warm_up(games),
                 None => games - candidate.games,
             };
         }
@@ -191,7 +193,7 @@ impl Tune {
 impl ResultsAtTable {
     fn play(&mut self, table: &Scenario, games: u64, runner: &Runner) -> Result<()> {
         if self.players_adapt {
-            self.adapted = settle_players(table, games, self.adapted.as_ref(), runner)?;
+            self.adapted = retrain_players(table, games, self.adapted.as_ref(), runner)?;
             self.tally = None;
         }
         let has_spread = self.adapted.as_ref().is_some_and(Adapted::has_spread);
@@ -209,7 +211,7 @@ impl ResultsAtTable {
             [only] => runner.tally(only, games, self.tally.take())?,
             all => {
                 Effort::Games(games)
-                    .spend_on(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?
+                    .spend_across_trainings(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?
                     .0
             }
         };

@@ -220,7 +220,7 @@ impl Tune {
             .scenario
             .adapt
             .as_ref()
-            .map_or(0, |adapt| adapt.lone_games(self.games));
+            .map_or(0, |adapt| adapt.most_games_with_warm_up(self.games));
         (self.games + training) * self.tables
     }
 }

@@ -129,7 +129,7 @@ impl Tune {
             .scenario
             .adapt
             .as_ref()
-            .map_or(0, |adapt| adapt.stage_games(games));
+            .map_or(0, |adapt| adapt.most_games_per_training_stage(games));
         self.tables * (games + training + self.most_games_added_by_whole_deals())
     }
 
@@ -148,7 +148,7 @@ fn check_keys_take_effect(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     for key in keys.iter().map(Vary::key) {
         let list = scenario
             .schema()
-            .key_behind(key)
+            .rule_set_by(key)
             .map_or(key, |list| &list.name);
         if let Some(across) = scenario
             .across
@@ -187,7 +187,7 @@ fn table_with_each_player_list(table: &Scenario, keys: &[Vary]) -> Result<Vec<Sc
     for value in keys
         .iter()
         .filter(|key| key.key() != "players")
-        .flat_map(Vary::landmarks)
+        .flat_map(Vary::values_to_validate)
     {
         if seatings.iter().all(|seating| {
             seating

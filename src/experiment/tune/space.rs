@@ -111,7 +111,9 @@ impl Space {
 
 impl KeyValues {
     fn new(today: RuleValue, values: Vary) -> Self {
-        let is_numeric = values.landmarks().all(|value| value.value().is_number());
+        let is_numeric = values
+            .values_to_validate()
+            .all(|value| value.value().is_number());
         let now = today.as_f64().filter(|_| is_numeric);
         let order = (!values.is_range()).then(|| {
             let mut order = Vec::from_iter(0..values.len());

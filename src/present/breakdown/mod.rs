@@ -8,12 +8,12 @@ use serde::Serialize;
 use self::chart::chart;
 use self::key::{GroupedBy, PLAYERS_COLUMN};
 use super::command_line::CommandLine;
-use super::parts::{findings, headed, such_players, to_json};
-use super::played::{PlayedJson, with_what_was_played};
-use super::tables::said_of_table;
+use super::parts::{findings, headed, player_filter_phrase, to_json};
+use super::played::{PlayedJson, with_tables_and_adaptation};
+use super::tables::{prefix_with_table_label, verdict_remark};
 use crate::document::{Block, Cell, Column, Document, Kind, MainTable, Section, Table};
 use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
-use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
+use crate::stats::{Estimate, Figure, MIN_DEALS_TO_JUDGE_GROUP, Unit, is_significant};
 use crate::text::counted;
 
 /// If a breakdown covers many tables, only this many, from the first, get findings and charts. We
@@ -51,13 +51,16 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         Block::Data(groups_table_for_programs(found, &keys)),
     ];
     blocks.extend(notes_on_omissions(found).into_iter().map(Block::Text));
-    let mut remarks = Vec::new();
+    let mut remarks = Vec::from_iter(verdict_remark(cells));
     for (table, keys) in keys.iter().enumerate().take(MOST_DESCRIBED_TABLES) {
+        if study.has_several_tables() && cells.summaries[table].games == 0 {
+            continue;
+        }
         let groups = &found.tables[table].groups;
         for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
             remarks.push((
                 "groups",
-                said_of_table(
+                prefix_with_table_label(
                     study,
                     table,
                     &describe_group_differences(groups, keys, measure, overall),
@@ -82,13 +85,13 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     let document = Document {
         findings: findings(remarks, CommandLine::breakdown(scenario, request)),
         sections: vec![Section::new(
-            players + &such_players(&request.players),
+            players + &player_filter_phrase(&request.players),
             blocks,
         )],
         main_table: MainTable::Named("groups"),
         ..headed("breakdown", scenario, summary)
     };
-    let (document, played) = with_what_was_played(document, cells);
+    let (document, played) = with_tables_and_adaptation(document, cells);
     let json = BreakdownJson {
         by: keys[0].iter().map(|key| key.text).collect(),
         condition: request.players.condition(),
@@ -110,7 +113,7 @@ fn notes_on_omissions(found: &BrokenDown) -> Vec<String> {
     let mut notes = Vec::new();
     if all_groups(found).any(|group| group.is_too_small) {
         notes.push(format!(
-            "A group from fewer than {FEWEST_DEALS} deals is too small to judge, and is left out \
+            "A group from fewer than {MIN_DEALS_TO_JUDGE_GROUP} deals is too small to judge, and is left out \
              of the findings and charts."
         ));
     }
@@ -258,7 +261,7 @@ fn describe_group_differences(
     }
     // Two groups can have players in the same games, so the test of their difference uses an
     // interval that holds for any correlation.
-    if high.value > low.value && is_significant(&high.less_at_worst(low), pairs) {
+    if high.value > low.value && is_significant(&high.minus_conservative(low), pairs) {
         return format!("`{name}` is {overall} over all, but {at_lowest}, and {at_highest}.");
     }
     format!("`{name}` is {overall} over all, and no group clearly differs from another.")

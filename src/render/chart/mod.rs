@@ -35,13 +35,13 @@ use crate::document::{Chart, Plot};
 use canvas::Canvas;
 
 pub(super) fn svg(chart: &Chart, size: Size) -> String {
-    svg_with_ends(chart, size).0
+    svg_with_line_x_range(chart, size).0
 }
 
 /// Returns the chart's SVG and, for a line chart, the x positions of the first and last data
 /// points, as fractions of the picture's width. The workbench (the web page) moves a cursor between
 /// those two positions.
-pub(super) fn svg_with_ends(chart: &Chart, size: Size) -> (String, Option<[f64; 2]>) {
+pub(super) fn svg_with_line_x_range(chart: &Chart, size: Size) -> (String, Option<[f64; 2]>) {
     let canvas = &mut Canvas::new(size);
     canvas.draw_paragraph(&chart.title, size.title_font());
     canvas.cursor += 6.0;

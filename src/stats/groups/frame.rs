@@ -13,7 +13,7 @@ use crate::stats::unit::Unit;
 
 /// A group whose players come from fewer deals than this is too small to judge, since its rate's
 /// margin of error could exceed 10 percentage points.
-pub(crate) const FEWEST_DEALS: u64 = 100;
+pub(crate) const MIN_DEALS_TO_JUDGE_GROUP: u64 = 100;
 
 /// The names of the columns that identify a group in the polars data frame, whose columns are named
 /// by position. Column 0 is 0 in the row for all players, so that this row sorts first, and 1 in a
@@ -223,7 +223,7 @@ impl Group {
         }
         // If the group has few deals or its variance came out as 0, the variance is unreliable. To
         // be safe, all of a deal's players then count as a single trial.
-        let is_unsure = self.deals < FEWEST_DEALS || variance <= 0.0;
+        let is_unsure = self.deals < MIN_DEALS_TO_JUDGE_GROUP || variance <= 0.0;
         let trials = if is_unsure {
             self.deals as f64
         } else {

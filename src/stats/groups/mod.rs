@@ -16,6 +16,6 @@ pub(crate) use bins::{Bins, FITTED_PLAYERS, KeyBins};
 pub(super) use by::Cycle;
 pub(crate) use by::{GroupBy, SignalGroups};
 #[cfg(feature = "breakdown")]
-pub(crate) use frame::{FEWEST_DEALS, Group, GroupList};
+pub(crate) use frame::{Group, GroupList, MIN_DEALS_TO_JUDGE_GROUP};
 pub(crate) use sums::KEYS;
 pub(crate) use tally::GroupTally;

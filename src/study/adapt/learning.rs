@@ -3,7 +3,7 @@
 
 use super::ladder::narrow_genes_by_coarse_scan;
 use super::learner::{Learner, ParamValues};
-use super::tryout::{SeededGames, mean_aims};
+use super::tryout::{SeededGames, mean_trained_metric_by_candidate};
 use crate::engine::{Runner, Scope};
 use crate::error::Result;
 use crate::search::{Evolution, Gene, Generation};
@@ -92,7 +92,14 @@ impl<'a> Learning<'a> {
         // its games over all seatings would leave batches too short to fill a kernel's 64 slots.
         let rotation = Some(generation.number);
         let runner = runner.within(Scope::Round(generation.number));
-        let aims = mean_aims(self.learners, &mean, &candidates, rotation, each, &runner)?;
+        let aims = mean_trained_metric_by_candidate(
+            self.learners,
+            &mean,
+            &candidates,
+            rotation,
+            each,
+            &runner,
+        )?;
         runner.publish(|| {
             let best = aims
                 .iter()

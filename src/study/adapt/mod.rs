@@ -12,5 +12,5 @@ mod tryout;
 pub(crate) use adapted::{Adapted, TRAININGS, adapted_scenario};
 pub(crate) use learner::{Learner, ParamValues};
 pub(crate) use learning::Learning;
-pub(crate) use settle::{settle_players, train_on};
-pub(crate) use tryout::{SeededGames, mean_aims, most_players};
+pub(crate) use settle::{retrain_players, train_once_by_self_play};
+pub(crate) use tryout::{SeededGames, mean_trained_metric_by_candidate, most_players};

@@ -25,7 +25,7 @@ pub(super) const TRAINING_STAGE_GAMES_MULTIPLE: u64 = 3;
 impl Adapt {
     /// An upper bound on the games that the independent trainings together play in one of their two
     /// stages (warm-up or main), when the trained players are to be measured over `games` games.
-    pub fn stage_games(&self, games: u64) -> u64 {
+    pub fn most_games_per_training_stage(&self, games: u64) -> u64 {
         let each = match &self.values {
             Some(values) => most_games_to_train_listed(values.len(), games),
             None => TRAINING_STAGE_GAMES_MULTIPLE * games,
@@ -35,8 +35,8 @@ impl Adapt {
 
     /// An upper bound on the games of retraining one table's players from scratch, with a warm-up
     /// and a main stage. The warm-up is needed when no similar table's trained values are at hand.
-    pub fn lone_games(&self, games: u64) -> u64 {
-        2 * self.stage_games(games)
+    pub fn most_games_with_warm_up(&self, games: u64) -> u64 {
+        2 * self.most_games_per_training_stage(games)
     }
 }
 
@@ -46,7 +46,7 @@ impl Adapt {
 /// `neighbour` holds the parameter values that the players learned under similar rules, and
 /// training starts from those. If there is none, a warm-up stage runs first, so that the first
 /// table of a sweep is as well trained as the later ones.
-pub(crate) fn settle_players(
+pub(crate) fn retrain_players(
     scenario: &Scenario,
     games: u64,
     neighbour: Option<&Adapted>,
@@ -81,7 +81,7 @@ pub(crate) fn settle_players(
 }
 
 /// Trains `strategy` once by self-play, in `games` games, from the scenario's values.
-pub(crate) fn train_on(
+pub(crate) fn train_once_by_self_play(
     scenario: &Scenario,
     strategy: &str,
     games: u64,

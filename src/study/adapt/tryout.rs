@@ -92,7 +92,7 @@ impl Learner {
 /// rate) of one player who uses it against opponents who use `values`, averaged over the learners'
 /// tables. All candidates play the same deals. With a `rotation`, the player sits only in the seat
 /// that this rotation gives; otherwise it takes every seat in turn.
-pub(crate) fn mean_aims(
+pub(crate) fn mean_trained_metric_by_candidate(
     learners: &[Learner],
     values: &[f64],
     candidates: &[ParamValues],
