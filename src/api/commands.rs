@@ -6,7 +6,9 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 #[cfg(feature = "breakdown")]
 use crate::experiment::Breakdown;
-use crate::experiment::{ComparePlan, OneGame, Pick, RunPlan, Sinks, SweepPlan, Train, Tune};
+use crate::experiment::{
+    ComparePlan, LogCallbacks, OneGame, ReplaySearch, RunPlan, SweepPlan, Train, Tune,
+};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::RowColumn;
 use crate::present;
@@ -18,7 +20,7 @@ use crate::request::{
 };
 use crate::scenario::Scenario;
 use crate::stats::Summary;
-use crate::study::{Axes, Study, USUAL_GAMES_EACH, Wanted, distinct};
+use crate::study::{Axes, Study, USUAL_GAMES_EACH, WantedMetrics, without_duplicates};
 use crate::text::{listed_names, parse_whole};
 
 /// A command whose input has all been checked.
@@ -29,7 +31,7 @@ pub(super) struct PreparedCommand {
     pub log_columns: Result<Vec<RowColumn>>,
 }
 
-type PlayCommandFn = dyn FnOnce(&Runner, Sinks<'_>) -> Result<Document>;
+type PlayCommandFn = dyn FnOnce(&Runner, LogCallbacks<'_>) -> Result<Document>;
 
 impl PreparedCommand {
     pub fn prepare(request: &Request, runner: &Runner) -> Result<Self> {
@@ -37,7 +39,7 @@ impl PreparedCommand {
             (Command::Run(run), [scenario]) => {
                 let run = RunPlan::new(scenario, run, runner)?;
                 let log_columns = run.log_columns();
-                let play = Box::new(|runner: &Runner, sinks: Sinks<'_>| {
+                let play = Box::new(|runner: &Runner, sinks: LogCallbacks<'_>| {
                     present::run_document(&run.measure(runner, sinks)?)
                         .map(Document::from_presented)
                 });
@@ -59,7 +61,7 @@ impl PreparedCommand {
                 let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
                 Self::new(|runner| {
                     Ok(Document::from_presented(present::diff_document(
-                        &study.measure(&Wanted::All, runner)?,
+                        &study.measure(&WantedMetrics::All, runner)?,
                     )))
                 })
             }
@@ -177,7 +179,7 @@ impl PreparedCommand {
     ) -> Result<Self> {
         let game = game.as_deref().unwrap_or("first");
         if game.starts_with(char::is_alphabetic) {
-            let pick = Pick::prepare(scenario, game, players, runner)?;
+            let pick = ReplaySearch::prepare(scenario, game, players, runner)?;
             return Self::new(|runner| {
                 Ok(Document::from_presented(present::replay_document(
                     pick.replay(runner)?,
@@ -222,7 +224,7 @@ fn rules_command_result(scenario: &Scenario) -> Result<Document> {
         warnings.extend(table.resolve()?.warnings);
     }
     let summary = Summary {
-        warnings: distinct(warnings),
+        warnings: without_duplicates(warnings),
         ..Summary::default()
     };
     let document = present::rules_document(scenario, &summary)?;

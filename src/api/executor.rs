@@ -8,12 +8,12 @@ use super::commands::PreparedCommand;
 use super::document::write_to_bytes;
 use crate::engine::{Merge, Recording, Runner};
 use crate::error::Result;
-use crate::experiment::Sinks;
+use crate::experiment::LogCallbacks;
 use crate::games::REGISTRY;
 use crate::present;
 #[cfg(feature = "cli")]
 use crate::render::{EventLog, Log, LogFormat};
-use crate::request::{Command, Request, Shard, refusal};
+use crate::request::{Command, Request, Shard, refusal_reason};
 use crate::stats::Summary;
 
 /// A request whose input has all been checked.
@@ -77,7 +77,7 @@ impl Prepared {
     /// If the command can be resumed, makes the job collect its tallies in a `Recording`, and
     /// returns the recording. The caller writes it to a checkpoint or a shard file.
     pub fn record(&mut self) -> Result<Option<Arc<Recording>>> {
-        if refusal(self.request.command.name(), "resume").is_none() && self.merge.is_none() {
+        if refusal_reason(self.request.command.name(), "resume").is_none() && self.merge.is_none() {
             self.resume_from_recording(Arc::new(Recording::new(&self.request)?));
         }
         Ok(self.recording.clone())
@@ -95,11 +95,11 @@ impl Prepared {
         // caller has called `record`, though, the caller writes that file itself.
         let own_file = self.shard_file().filter(|_| self.recording.is_none());
         let Some(name) = own_file else {
-            return self.execute_into(Sinks::default());
+            return self.execute_into(LogCallbacks::default());
         };
         let recording = Arc::new(Recording::new(&self.request)?);
         self.resume_from_recording(recording.clone());
-        let mut document = self.execute_into(Sinks::default())?;
+        let mut document = self.execute_into(LogCallbacks::default())?;
         let is_complete = document.is_complete();
         document.attachments.push((
             name,
@@ -127,9 +127,9 @@ impl Prepared {
             None => None,
         };
         let mut events = events.map(|(file, format)| EventLog::new(Box::new(file), format));
-        let mut sinks = Sinks {
+        let mut sinks = LogCallbacks {
             event_games,
-            ..Sinks::default()
+            ..LogCallbacks::default()
         };
         if let Some(log) = &mut log {
             sinks.log = Some(Box::new(|first_game, columns| {
@@ -145,7 +145,7 @@ impl Prepared {
         Ok((document, log_finished.and(events_finished)))
     }
 
-    fn execute_into(self, sinks: Sinks<'_>) -> Result<Document> {
+    fn execute_into(self, sinks: LogCallbacks<'_>) -> Result<Document> {
         let Self {
             request,
             runner,

@@ -401,7 +401,7 @@ impl Job {
     pub(crate) fn prepared_json(&self) -> Result<String> {
         let stored = StoredJob {
             format: FORMAT,
-            request: self.request.stored()?,
+            request: self.request.to_stored()?,
         };
         serde_json::to_string(&stored)
             .map_err(|error| Error::failure(format!("cannot write the job: {error}")))

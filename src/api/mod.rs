@@ -53,7 +53,7 @@ pub(crate) use crate::render::{
 pub(crate) use crate::request::{
     BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
     Shard, SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options,
-    refusal,
+    refusal_reason,
 };
 pub(crate) use crate::scenario::parse_games;
 pub(crate) use crate::text::{counted, listed, listed_names, parse_whole, printable, shell_join};

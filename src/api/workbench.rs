@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::{Document, Job, Scenario};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::experiment::{Followed, RunPlan};
+use crate::experiment::{FollowedPlaythrough, RunPlan};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::{CancelToken, Domain, Takeover};
 use crate::present::{self, GameControls};
@@ -138,7 +138,7 @@ impl Scenario {
         cancel: &CancelToken,
     ) -> Result<FollowedGame> {
         let runner = Runner::new(None, Engine::Auto, cancel.clone(), None)?;
-        Followed::new(&self.0.own_table(), game, takeover, runner).map(FollowedGame)
+        FollowedPlaythrough::new(&self.0.own_table(), game, takeover, runner).map(FollowedGame)
     }
 }
 
@@ -166,7 +166,7 @@ impl Document {
 
 /// One game that the web page shows step by step. It has been played to its end or, if a person has
 /// taken over a seat, to that person's next decision.
-pub(crate) struct FollowedGame(Followed);
+pub(crate) struct FollowedGame(FollowedPlaythrough);
 
 impl FollowedGame {
     pub fn steps(&self) -> Json {
@@ -176,7 +176,7 @@ impl FollowedGame {
     /// A chart of each seat's chance to win, step by step.
     pub fn chances(&self, playouts: u32) -> Result<Json> {
         Ok(render::view(
-            &present::chances_document(&self.0, &self.0.chances(playouts)?),
+            &present::chances_document(&self.0, &self.0.win_chances_by_step(playouts)?),
             Detail::Charts,
         ))
     }
@@ -193,7 +193,7 @@ impl FollowedGame {
     pub fn odds(&self, playouts: u32) -> Result<Json> {
         Ok(self
             .0
-            .odds(playouts)?
+            .win_chances_by_option(playouts)?
             .iter()
             .map(|chance| render::reading(chance, Unit::Rate))
             .collect())

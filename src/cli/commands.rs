@@ -11,7 +11,7 @@ use super::serve::Serve;
 use super::session::SpeedFlags;
 use crate::api::{
     BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
-    SolveRequest, SweepRequest, TrainRequest, TuneRequest, refusal,
+    SolveRequest, SweepRequest, TrainRequest, TuneRequest, refusal_reason,
 };
 
 const AFTER_HELP: &str = "\
@@ -275,7 +275,7 @@ pub(super) struct VersionFlags {
 #[derive(Args)]
 pub(super) struct NoFlags;
 
-/// The flags that [`refusal`] knows.
+/// The flags that [`refusal_reason`] knows.
 const SHARED_FLAGS: [&str; 9] = [
     "across",
     "adapt",
@@ -295,7 +295,7 @@ pub(super) fn program() -> clap::Command {
         let name = command.get_name().to_owned();
         command.mut_args(|argument| {
             let flag = argument.get_long().unwrap_or_default();
-            let is_refused = SHARED_FLAGS.contains(&flag) && refusal(&name, flag).is_some();
+            let is_refused = SHARED_FLAGS.contains(&flag) && refusal_reason(&name, flag).is_some();
             argument.hide(is_refused)
         })
     })

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::generate::Generator;
 use crate::engine::Design;
 use crate::games::{REGISTRY, load};
-use crate::model::{CancelToken, Games, Schema};
+use crate::model::{CancelToken, GameBatch, Schema};
 use crate::scenario::Scenario;
 use crate::script::NameScope;
 use crate::stats::{Midgame, Rows};
@@ -44,7 +44,7 @@ fn assert_engines_agree(
 ) -> Rows {
     let table = scenario.resolve().unwrap().table;
     let (seats, round) = (table.players.len(), [1, 2, 5, 20][case as usize % 4]);
-    let games = Games {
+    let games = GameBatch {
         seed: scenario.seed,
         deals,
         per_deal: seats as u64,

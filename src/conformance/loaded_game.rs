@@ -72,10 +72,10 @@ fn schema(lots: usize) -> Schema {
     ];
     let doubled = Key::flag(
         "doubled",
-        Origin::House,
+        DefaultOrigin::House,
         false,
         "every score counts twice",
-        |it| it.either("Every score counts twice.", "Every score counts once."),
+        |it| it.text_for_flag("Every score counts twice.", "Every score counts once."),
     );
     Schema {
         name: NAME.into(),
@@ -88,7 +88,7 @@ fn schema(lots: usize) -> Schema {
         }),
         vocabulary: Arc::new(Vocabulary::new(vec![decision], vec![value])),
         aftermath: None,
-        metrics: MetricKind::shared(
+        metrics: MetricKind::wrap_each_in_arc(
             ["score", "score.seatN", "score.STRATEGY"].map(|name| MetricKind::new(name, "points")),
         ),
         strategies: strategies
@@ -133,7 +133,7 @@ impl Game for LotRules {
     }
 
     fn row_schema(&self, seating: Seating) -> RowSchema {
-        let [above, below] = RowColumn::signed("score");
+        let [above, below] = RowColumn::signed_pair("score");
         let per_seat = [RowColumn::number("won"), above, below];
         let mut row_schema = RowSchema::new(seating, &[], &per_seat, |seat| {
             Signal::column(won_column(seat))
@@ -160,9 +160,9 @@ impl Game for LotRules {
 
     fn tell(_: &LotState<'_>, _: &[()], _: &mut Story) {}
 
-    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, NoKernelReason> {
         if self.is_doubled {
-            return Err(Declined(
+            return Err(NoKernelReason(
                 "its kernel does not know the rule `doubled`".into(),
             ));
         }
@@ -242,10 +242,10 @@ impl Kernel<LotRules> for LotKernel {
         &self,
         rules: &LotRules,
         _: Level,
-        work: Work<'_, LotState<'_>>,
+        work: KernelWork<'_, LotState<'_>>,
         _: &CancelToken,
     ) -> Result<()> {
-        let Work::Run { games, rows } = work else {
+        let KernelWork::Run { games, rows } = work else {
             unreachable!("no strategy here searches")
         };
         rules

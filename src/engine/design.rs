@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::error::{Error, Result};
-use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
+use crate::model::{GameBatch, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{
     GroupBy, Midgame, Plan, Ratio, Rows, SignalGroups, Statistic, Tally, TallyNames,
 };
-use crate::stats::{GroupTally, KEYS, KeyBins};
+use crate::stats::{GroupTally, KeyBins, MAX_GROUP_KEYS};
 use crate::vector::Engine;
 
 /// Tables that play the same deals, with the metrics to count. The tables are called variants, and
@@ -71,7 +71,7 @@ impl Design {
             let rotations = 0..if rotate { table.players.len() } else { 1 };
             let simulations = rotations.map(|rotation| table.game.prepare(table, rotation, engine));
             seatings.push(simulations.collect::<Result<_>>()?);
-            searches |= table.searches();
+            searches |= table.uses_play_outs();
         }
         Self::of_seatings(seatings, seed, searches)
     }
@@ -84,7 +84,7 @@ impl Design {
         engine: Engine,
     ) -> Result<Self> {
         let simulation = table.game.prepare(table, rotation, engine)?;
-        Self::of_seatings(vec![[simulation].into()], seed, table.searches())
+        Self::of_seatings(vec![[simulation].into()], seed, table.uses_play_outs())
     }
 
     /// A design for the scenario's one table, with the scenario's seed and its setting for rotating
@@ -231,7 +231,7 @@ impl Design {
                 if let (Some(first), Some(second)) =
                     (variant.ratio(&goal.metric), variant.ratio(minus))
                 {
-                    self.plan.track(&[first, second]);
+                    self.plan.add_sums_for(&[first, second]);
                 }
             }
         }
@@ -242,7 +242,7 @@ impl Design {
     pub fn track_average(&mut self, name: &str) -> Result<()> {
         self.track(name)?;
         if let Some(pooled) = self.pooled(name) {
-            self.plan.track(&[&pooled]);
+            self.plan.add_sums_for(&[&pooled]);
         }
         Ok(())
     }
@@ -281,9 +281,9 @@ impl Design {
             match &metric.statistic {
                 Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
                     self.plan
-                        .track(&[ratio, baseline.as_ref().unwrap_or(ratio)]);
+                        .add_sums_for(&[ratio, baseline.as_ref().unwrap_or(ratio)]);
                 }
-                Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
+                Statistic::Gap(rates) => self.plan.add_sums_for(&Vec::from_iter(rates)),
                 Statistic::QuarterGap(quarters) => {
                     let groups =
                         quarters.signal_groups(variant.name_with_variant_suffix(&metric.name));
@@ -318,7 +318,7 @@ impl Design {
                     row_schema.groupings[index]
                         .players
                         .iter()
-                        .map(|signal| signal.shifted(game)),
+                        .map(|signal| signal.shifted_by_games(game)),
                 );
             }
             self.plan
@@ -329,7 +329,7 @@ impl Design {
             let signals = by_game
                 .iter()
                 .enumerate()
-                .map(|(game, own)| own.examples[index].signal.shifted(game));
+                .map(|(game, own)| own.examples[index].signal.shifted_by_games(game));
             self.plan
                 .examples
                 .push((example.clone(), signals.collect()));
@@ -342,7 +342,7 @@ impl Design {
     pub fn track_groups(
         &mut self,
         name: &str,
-        read: impl Fn(&PlayerRow<'_>) -> ([u32; KEYS], u32) + Send + Sync + 'static,
+        read: impl Fn(&PlayerRow<'_>) -> ([u32; MAX_GROUP_KEYS], u32) + Send + Sync + 'static,
     ) {
         self.track_binned_groups(name, 1, Some(KeyBins::default()), move |player, values| {
             let ([first, second], measure) = read(player);
@@ -411,14 +411,14 @@ impl Design {
     pub(super) fn games(
         &self,
         deals: Range<u64>,
-    ) -> impl Iterator<Item = (&dyn Simulation, Games)> {
+    ) -> impl Iterator<Item = (&dyn Simulation, GameBatch)> {
         let mut all = Vec::new();
         for variant in &self.variants {
             let per_deal = variant.games_per_deal();
             for (repeat, seating) in (0..).zip(variant.seatings.iter()) {
                 all.push((
                     seating.as_ref(),
-                    Games {
+                    GameBatch {
                         seed: self.seed,
                         deals: deals.clone(),
                         per_deal,
@@ -480,15 +480,17 @@ impl Variant {
             if let Statistic::QuarterGap(quarters) = &mut metric.statistic {
                 let of_one_game = std::mem::take(&mut quarters.players);
                 for game in self.games() {
-                    quarters
-                        .players
-                        .extend(of_one_game.iter().map(|signal| signal.shifted(game)));
+                    quarters.players.extend(
+                        of_one_game
+                            .iter()
+                            .map(|signal| signal.shifted_by_games(game)),
+                    );
                 }
             }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
                 let mut by_game = Vec::new();
                 for (game, own) in self.games().zip(&by_seating) {
-                    by_game.push(own[index].statistic.ratios()[part].shifted(game));
+                    by_game.push(own[index].statistic.ratios()[part].shifted_by_games(game));
                 }
                 *ratio = Ratio::pooled(&by_game);
             }

@@ -9,10 +9,10 @@ use serde_json::{Value as Json, json};
 use super::referee::Referee;
 use crate::error::Result;
 use crate::model::{
-    Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough,
+    BranchPoint, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough,
 };
 use crate::model::{
-    PlaythroughStep, ROUNDS, RowSchema, State, Stop, Story, Takeover, UNFINISHED, members,
+    PlaythroughStep, ROUNDS, RowSchema, State, StopReason, Story, Takeover, UNFINISHED, members,
 };
 use crate::random::GameId;
 use crate::script::{NameScope, Vocabulary};
@@ -84,10 +84,10 @@ impl<G: Game> Narrator<'_, G> {
             cancel.check()?;
             resample_if_taken_over(&mut state, id, takeover.as_ref(), options.len());
             let Some(point) = state.decision_point() else {
-                break Stop::Over;
+                break StopReason::Over;
             };
             if options.len() == MOST_DECISIONS {
-                break Stop::Cut;
+                break StopReason::Cut;
             }
             let is_asked = takeover
                 .as_ref()
@@ -95,7 +95,7 @@ impl<G: Game> Narrator<'_, G> {
                 && point.offered.single().is_none();
             let option = match is_asked.then(|| choices.next()) {
                 Some(None) if !has_left => {
-                    break Stop::Asked {
+                    break StopReason::Asked {
                         options: offered_options::<G>(vocabulary, &state, &point),
                         point,
                     };
@@ -138,7 +138,7 @@ impl<G: Game> Narrator<'_, G> {
     pub fn wins(
         &self,
         played: &Playthrough,
-        branches: &[Branch],
+        branches: &[BranchPoint],
         playouts: u32,
         level: Option<Level>,
         cancel: &CancelToken,
@@ -147,7 +147,7 @@ impl<G: Game> Narrator<'_, G> {
         let takeover = played.takeover.as_ref();
         let searcher = self.referee.as_searcher(self.game, playouts, level);
         let mut wins = Vec::new();
-        for &Branch { decisions, option } in branches {
+        for &BranchPoint { decisions, option } in branches {
             let mut state = self.game.deal(id);
             for (made, &option) in played.options[..decisions].iter().enumerate() {
                 resample_if_taken_over(&mut state, id, takeover, made);

@@ -8,9 +8,10 @@ use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::model::{
-    CancelToken, DecisionPoint, Declined, Game, Kernel, Observation, Player, Policy, RuleCounts,
+    CancelToken, DecisionPoint, Game, Kernel, NoKernelReason, Observation, Player, Policy,
+    RuleCounts,
 };
-use crate::model::{RustPlayer, State, TableConfig, Work, members};
+use crate::model::{KernelWork, RustPlayer, State, TableConfig, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
@@ -36,7 +37,7 @@ pub(super) struct Searcher<G: Game> {
     /// is `None`, the reference engine simulates them.
     kernel: Option<(Box<dyn Kernel<G>>, Level)>,
     /// The game's reason for refusing to supply a kernel, if one was asked for and refused.
-    declined: Option<Declined>,
+    declined: Option<NoKernelReason>,
     /// How many games this search has simulated to their end since [`Referee::take_playouts`] was
     /// last called.
     played: AtomicU64,
@@ -57,11 +58,11 @@ impl<G: Game> Referee<G> {
                 Policy::Script { script, search } => {
                     let searcher = search.as_ref().map(|search| {
                         let base = (0..players.len()).map(|seat| {
-                            Agent::Script(table.seated(&search.base, seat).bind(), None)
+                            Agent::Script(table.script_for_seat(&search.base, seat).bind(), None)
                         });
                         Searcher::new(game, base.collect(), search.playouts, level)
                     });
-                    Agent::Script(table.seated(script, seat).bind(), searcher)
+                    Agent::Script(table.script_for_seat(script, seat).bind(), searcher)
                 }
             });
         }
@@ -91,7 +92,7 @@ impl<G: Game> Referee<G> {
     }
 
     /// Asks the game for a kernel for these seats. `None` if a seat searches or is written in Rust.
-    pub fn kernel(&self, game: &G) -> Option<Result<Box<dyn Kernel<G>>, Declined>> {
+    pub fn kernel(&self, game: &G) -> Option<Result<Box<dyn Kernel<G>>, NoKernelReason>> {
         let mut seats = Vec::new();
         for agent in &self.agents {
             let Agent::Script(programs, None) = agent else {
@@ -103,7 +104,7 @@ impl<G: Game> Referee<G> {
     }
 
     /// The game's reason for refusing a kernel to a player who searches ahead, if it refused any.
-    pub fn why_playouts_lack_kernel(&self) -> Option<&Declined> {
+    pub fn why_playouts_lack_kernel(&self) -> Option<&NoKernelReason> {
         self.searchers()
             .find_map(|searcher| searcher.declined.as_ref())
     }
@@ -276,7 +277,7 @@ impl<G: Game> Searcher<G> {
             }
             let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
             if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {
-                let work = Work::PlayOut {
+                let work = KernelWork::PlayOut {
                     games: &unfinished,
                     seat,
                     wins: &mut wins,

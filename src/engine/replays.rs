@@ -10,7 +10,7 @@ use super::design::Design;
 use super::runner::Runner;
 use super::simulator::Simulator;
 use crate::error::Result;
-use crate::model::{Game, Games, PackedEvents};
+use crate::model::{Game, GameBatch, PackedEvents};
 use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
@@ -126,7 +126,7 @@ impl Runner {
             let mut rows = Rows::default();
             for repeat in 0..repeats {
                 self.cancel.check()?;
-                let games = Games {
+                let games = GameBatch {
                     seed: scenario.seed,
                     deals: deals.clone(),
                     per_deal: repeats,

@@ -373,7 +373,7 @@ impl Runner {
             simulation.play(&games, rows, &self.cancel)?;
             self.note_played(simulation, count);
         }
-        let tally = Tally::of(&design.plan, &rows, deals.start, self.level);
+        let tally = Tally::from_rows(&design.plan, &rows, deals.start, self.level);
         if wanted.is_some() {
             ROWS.set(std::mem::take(&mut rows));
         }

@@ -169,7 +169,7 @@ impl<'a> Sample<'a> {
     /// squares), returns the rate in each of those two quarters.
     pub fn quarters(&self, name: &str) -> Option<[Estimate; 2]> {
         self.quarters_of(name)?
-            .rates(self.group_tally(name)?, self.variant.games_per_deal())
+            .best_and_worst_rates(self.group_tally(name)?, self.variant.games_per_deal())
     }
 
     /// The sums of each group in this table's grouping called `name`, or `None` if that grouping
@@ -242,7 +242,7 @@ impl<'a> Sample<'a> {
         let in_each_game = self
             .variant
             .games()
-            .map(|game| Signal::column(UNFINISHED).shifted(game));
+            .map(|game| Signal::column(UNFINISHED).shifted_by_games(game));
         self.moments.sum(&in_each_game.sum()) as u64
     }
 
@@ -257,7 +257,7 @@ impl<'a> Sample<'a> {
     /// samples must be views of one tally.
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
         let has_spread = self.variant.has_spread || other.variant.has_spread;
-        self.with_training_variation_if(has_spread, self.unit(name).change(), |own| {
+        self.with_training_variation_if(has_spread, self.unit(name).difference_unit(), |own| {
             let other = Self {
                 variant: other.variant,
                 ..own
@@ -268,7 +268,7 @@ impl<'a> Sample<'a> {
                 (Some(a), Some(b)) => own.moments.mean_difference(a, b),
                 _ => own
                     .without_training_variation(name)
-                    .less(&other.without_training_variation(other_name)),
+                    .minus_independent(&other.without_training_variation(other_name)),
             }
         })
     }

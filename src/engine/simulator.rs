@@ -10,9 +10,9 @@ use super::referee::Referee;
 use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
-    AnyGame, Branch, CancelToken, Declined, Estimates, ExactOdds, Fact, Game, Games, Kernel,
-    Playthrough, Policy, Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn,
-    Simulation, SolveFn, State, Story, TableConfig, Takeover, Work,
+    AnyGame, BranchPoint, CancelToken, Estimates, ExactOdds, Fact, Game, GameBatch, Kernel,
+    KernelWork, NoKernelReason, Playthrough, Policy, Remark, RowSchema, RuleCounts, RuleValues,
+    Schema, Seating, SetUpColumn, Simulation, SolveFn, State, Story, TableConfig, Takeover,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -103,7 +103,7 @@ impl<G: Game> Simulator<G> {
             Some(kernel) => kernel.as_ref().err(),
             None => referee.why_playouts_lack_kernel(),
         };
-        if let Some(Declined(reason)) = declined {
+        if let Some(NoKernelReason(reason)) = declined {
             check_reference_engine_allowed(
                 wanted,
                 &format!("this table of {}, because {reason}", schema.name),
@@ -205,12 +205,12 @@ impl<G: Game> Simulation for Simulator<G> {
         self.engine
     }
 
-    fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()> {
+    fn play(&self, games: &GameBatch, rows: &mut Rows, cancel: &CancelToken) -> Result<()> {
         rows.resize(self.row_schema.width(), games.len());
         if let Some(kernel) = &self.kernel
             && let Some(level) = self.level
         {
-            return kernel.play(&self.game, level, Work::Run { games, rows }, cancel);
+            return kernel.play(&self.game, level, KernelWork::Run { games, rows }, cancel);
         }
         for row in 0..games.len() {
             let id = games.id(row);
@@ -235,7 +235,7 @@ impl<G: Game> Simulation for Simulator<G> {
         self.referee.take_playouts()
     }
 
-    fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts> {
+    fn explain(&self, games: &GameBatch, cancel: &CancelToken) -> Result<RuleCounts> {
         let mut counts = self.referee.zeroed_rule_counts();
         for row in 0..games.len() {
             self.play_one(games.id(row), Some(&mut counts), &mut |_| {}, cancel)?;
@@ -261,7 +261,7 @@ impl<G: Game> Simulation for Simulator<G> {
     fn wins(
         &self,
         played: &Playthrough,
-        branches: &[Branch],
+        branches: &[BranchPoint],
         playouts: u32,
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>> {

@@ -14,7 +14,7 @@ use crate::script::{Values, split_list};
 use crate::stats::{
     Estimate, FITTED_PLAYERS, Figure, Figures, Group, GroupTally, MIN_DEALS_TO_JUDGE_GROUP,
 };
-use crate::stats::{KEYS, KeyBins, Summary, Tally, Unit};
+use crate::stats::{KeyBins, MAX_GROUP_KEYS, Summary, Tally, Unit};
 use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study, at_table};
 
 /// The name under which a breakdown's grouping is tracked in a design and stored in a shard.
@@ -78,7 +78,7 @@ pub(crate) struct TableGroups {
 pub(crate) struct PlayerGroup {
     /// For each quantity that players are grouped by: this group's value, or the number of its bin
     /// if the quantity is cut into bins.
-    pub keys: [f64; KEYS],
+    pub keys: [f64; MAX_GROUP_KEYS],
     pub players: u64,
     pub is_too_small: bool,
     /// The group's rate or mean of each quantity that the breakdown measures, in the order asked
@@ -175,7 +175,7 @@ impl Breakdown {
     /// Returns `None` if the job has so few players that its tallies can keep them all. A merge of
     /// shards also returns `None`, since the shards' tallies record their bins.
     fn bins_from_pilot(&self, runner: &Runner) -> Result<Option<KeyBins>> {
-        if self.questions[0].may_bin() == [false; KEYS] {
+        if self.questions[0].may_bin() == [false; MAX_GROUP_KEYS] {
             return Ok(Some(KeyBins::default()));
         }
         if runner.is_merging() {
@@ -288,7 +288,7 @@ impl GroupingSpec {
                 phrase,
             )?;
         }
-        if !(1..=KEYS).contains(&keys.len()) {
+        if !(1..=MAX_GROUP_KEYS).contains(&keys.len()) {
             let error = Error::input(format!(
                 "a breakdown is by one or two facts, not {}",
                 keys.len()
@@ -323,7 +323,7 @@ impl GroupingSpec {
     }
 
     /// Says of each quantity in `by` whether it is a number, and so may be cut into bins.
-    fn may_bin(&self) -> [bool; KEYS] {
+    fn may_bin(&self) -> [bool; MAX_GROUP_KEYS] {
         std::array::from_fn(|key| {
             self.by
                 .get(key)
@@ -346,7 +346,7 @@ impl GroupingSpec {
                     ..
                 } = &question;
                 if query.includes(player) {
-                    for key in 0..KEYS {
+                    for key in 0..MAX_GROUP_KEYS {
                         values.push(
                             by.get(key)
                                 .map_or(0.0, |key| query.value(&key.expr, player)),

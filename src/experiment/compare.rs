@@ -10,8 +10,8 @@ use crate::request::CompareRequest;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Figures, JudgedGoal, Leeway, Margin, Summary, Tally, Unit};
 use crate::study::{
-    Axes, CellKey, Cells, MatchUps, Measurable, Measure, NEWCOMER, PlayedGroup, Probe, Study,
-    USUAL_GAMES_EACH, WIN_RATE, at_table, distinct,
+    Axes, CellKey, Cells, MatchUps, MeasurableFigures, Measure, NEWCOMER, PlayedGroup, Probe,
+    Study, USUAL_GAMES_EACH, WIN_RATE, at_table, without_duplicates,
 };
 
 /// The most strategies that `compare` accepts. 64 strategies make 4,096 pairs to play, which is
@@ -82,9 +82,9 @@ impl ComparePlan {
         // `win_rate.greedy`.
         let figures = newcomers
             .iter()
-            .map(|name| (measures[0].of(name), measures[0].unit))
+            .map(|name| (measures[0].name_for_strategy(name), measures[0].unit))
             .collect();
-        Measurable {
+        MeasurableFigures {
             figures,
             lacks: "the ranking has no figure",
             scenario: &scenario,
@@ -130,8 +130,8 @@ impl ComparePlan {
         {
             newcomers.sort_by(|a, b| {
                 measure
-                    .merit(&b.overall)
-                    .total_cmp(&measure.merit(&a.overall))
+                    .sort_key(&b.overall)
+                    .total_cmp(&measure.sort_key(&a.overall))
             });
         }
         for (summary, by_measure) in cells.summaries.iter_mut().zip(&standings) {
@@ -206,7 +206,7 @@ impl Probe for NewcomerProbe {
         let mut margins = Vec::new();
         for measure in rates.chain([&wins]) {
             let name = if measure.is_own {
-                measure.of(&self.newcomers[group.newcomer])
+                measure.name_for_strategy(&self.newcomers[group.newcomer])
             } else {
                 measure.name.clone()
             };
@@ -239,12 +239,12 @@ fn judge(
 ) -> JudgedGoal {
     let mut estimate = ranking.get(&goal.metric);
     if let Some(minus) = &goal.minus {
-        estimate = estimate.less(&ranking.get(minus));
+        estimate = estimate.minus_independent(&ranking.get(minus));
     }
     goal.judge(estimate, measure.unit, |figure| {
         let newcomer = newcomers
             .iter()
-            .find(|newcomer| measure.of(&newcomer.name) == figure);
+            .find(|newcomer| measure.name_for_strategy(&newcomer.name) == figure);
         newcomer.map_or(Leeway::default(), |newcomer| newcomer.leeway)
     })
 }
@@ -276,7 +276,7 @@ fn load_strategies_to_compare(
             names.push(name);
         }
     }
-    let newcomers = distinct(names.into_iter().chain(against.clone()));
+    let newcomers = without_duplicates(names.into_iter().chain(against.clone()));
     if newcomers.len() > MOST_STRATEGIES {
         let count = newcomers.len();
         return Err(Error::input(format!(

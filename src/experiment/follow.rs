@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::pick::Pick;
+use super::pick::ReplaySearch;
 use super::single::OneGame;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::model::{Branch, Playthrough, Stop, Takeover};
+use crate::model::{BranchPoint, Playthrough, StopReason, Takeover};
 use crate::request::PlayerFilter;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, share_of};
@@ -19,7 +19,7 @@ const MAX_STEPS_WITH_WIN_CHANCES: usize = 160;
 /// task compiles the strategies again.
 const MAX_PLAYOUT_TASKS: usize = 16;
 
-pub(crate) struct Followed {
+pub(crate) struct FollowedPlaythrough {
     pub game: OneGame,
     pub played: Playthrough,
     /// If the game was picked by a word such as `longest`, and not by its number: the number of
@@ -30,12 +30,12 @@ pub(crate) struct Followed {
 
 /// Each seat's chance to win after one step.
 #[derive(Serialize)]
-pub(crate) struct Chances {
+pub(crate) struct WinChances {
     pub step: usize,
     pub by_seat: Vec<Estimate>,
 }
 
-impl Followed {
+impl FollowedPlaythrough {
     /// Plays one game of the scenario step by step. `game` is the game's number, or a word that
     /// picks a game, such as `longest`.
     pub fn new(
@@ -47,8 +47,9 @@ impl Followed {
         let (game, picked_among) = match game.trim().parse() {
             Ok(number) => (OneGame::prepare(scenario, number, runner.engine)?, None),
             Err(_) => {
-                let replay = Pick::prepare(scenario, game, &PlayerFilter::default(), &runner)?
-                    .replay(&runner)?;
+                let replay =
+                    ReplaySearch::prepare(scenario, game, &PlayerFilter::default(), &runner)?
+                        .replay(&runner)?;
                 (replay.game, replay.picked.map(|picked| picked.among))
             }
         };
@@ -72,7 +73,7 @@ impl Followed {
 
     /// Each seat's chance to win after evenly spaced steps of the game, and after its last step.
     /// Each chance is estimated by simulating the rest of the game `playouts` times.
-    pub fn chances(&self, playouts: u32) -> Result<Vec<Chances>> {
+    pub fn win_chances_by_step(&self, playouts: u32) -> Result<Vec<WinChances>> {
         let last = self.played.steps.len() - 1;
         let steps: Vec<usize> = (0..last)
             .step_by(last.div_ceil(MAX_STEPS_WITH_WIN_CHANCES).max(1))
@@ -81,13 +82,13 @@ impl Followed {
         self.chances_at(&steps, playouts)
     }
 
-    pub fn chances_at(&self, steps: &[usize], playouts: u32) -> Result<Vec<Chances>> {
+    pub fn chances_at(&self, steps: &[usize], playouts: u32) -> Result<Vec<WinChances>> {
         let mut branches = Vec::new();
         for &step in steps {
             let Some(found) = self.played.steps.get(step) else {
                 return Err(Error::input(format!("this game has no step {step}")));
             };
-            branches.push(Branch {
+            branches.push(BranchPoint {
                 decisions: found.decisions,
                 option: None,
             });
@@ -96,18 +97,18 @@ impl Followed {
         Ok(steps
             .iter()
             .zip(shares)
-            .map(|(&step, by_seat)| Chances { step, by_seat })
+            .map(|(&step, by_seat)| WinChances { step, by_seat })
             .collect())
     }
 
     /// For each option of the decision that the person now faces: their chance to win if they take
     /// it and their seat's strategy plays the rest. It is empty if no decision is waiting.
-    pub fn odds(&self, playouts: u32) -> Result<Vec<Estimate>> {
-        let Stop::Asked { point, options } = &self.played.stop else {
+    pub fn win_chances_by_option(&self, playouts: u32) -> Result<Vec<Estimate>> {
+        let StopReason::Asked { point, options } = &self.played.stop else {
             return Ok(Vec::new());
         };
         let decisions = self.played.options.len();
-        let branches = Vec::from_iter(options.iter().map(|option| Branch {
+        let branches = Vec::from_iter(options.iter().map(|option| BranchPoint {
             decisions,
             option: Some(option.index),
         }));
@@ -122,10 +123,10 @@ impl Followed {
     /// simulating the rest of the game `playouts` times.
     fn win_chances_from_branches(
         &self,
-        branches: &[Branch],
+        branches: &[BranchPoint],
         playouts: u32,
     ) -> Result<Vec<Vec<Estimate>>> {
-        let parts: Vec<&[Branch]> = branches
+        let parts: Vec<&[BranchPoint]> = branches
             .chunks(branches.len().div_ceil(MAX_PLAYOUT_TASKS).max(1))
             .collect();
         let count = |part: usize| {

@@ -21,10 +21,10 @@ pub(crate) mod tune;
 pub(crate) use breakdown::Breakdown;
 pub(crate) use compare::{ComparePlan, CompareResult};
 #[cfg(feature = "cli")]
-pub(crate) use follow::{Chances, Followed};
-pub(crate) use pick::Pick;
+pub(crate) use follow::{FollowedPlaythrough, WinChances};
+pub(crate) use pick::ReplaySearch;
 pub(crate) use query::FINAL_PREFIX;
-pub(crate) use run::{RuleUse, RunPlan, RunResult, Sinks};
+pub(crate) use run::{LogCallbacks, RuleUse, RunPlan, RunResult};
 pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use standings::Standings;
 pub(crate) use sweep::{SweepPlan, SweepResult};

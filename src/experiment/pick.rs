@@ -19,7 +19,7 @@ const WAYS_TO_PICK_A_GAME: [&str; 4] = ["first", "shortest", "median", "longest"
 const FIRST_SEARCH_BATCH_DEALS: u64 = 64;
 
 /// A search for a game to replay, with all of its input checked.
-pub(crate) struct Pick {
+pub(crate) struct ReplaySearch {
     scenario: Scenario,
     filter: PlayerFilter,
     /// Which of the matching games to replay: `first`, `shortest`, `median` or `longest`.
@@ -39,7 +39,7 @@ struct GamesOfLength {
     seat: usize,
 }
 
-impl Pick {
+impl ReplaySearch {
     pub fn prepare(
         scenario: &Scenario,
         which: &str,

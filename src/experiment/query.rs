@@ -126,7 +126,7 @@ impl Query {
             let by_seating = &self.facts[fact].by_seating;
             // The games of a deal are numbered in the order of their seatings.
             let seating = player.id.game - player.id.deal * by_seating.len() as u64;
-            by_seating[seating as usize].of(player)
+            by_seating[seating as usize].value_for(player)
         })
     }
 

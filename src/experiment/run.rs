@@ -19,7 +19,7 @@ const USUAL_GAMES: u64 = 1_000_000;
 
 /// Optional callbacks that receive the games of a one-table run, for a game log and an event log.
 #[derive(Default)]
-pub(crate) struct Sinks<'a> {
+pub(crate) struct LogCallbacks<'a> {
     pub log: Option<Box<GameLog<'a>>>,
     /// Receives the events of the first `event_games` games.
     pub events: Option<Box<EventSink<'a>>>,
@@ -95,7 +95,7 @@ impl RunPlan {
 
     /// Plays the run. If the job is cancelled, the result and the log cover an unbroken range of
     /// finished games that starts at game 0.
-    pub fn measure(self, runner: &Runner, sinks: Sinks<'_>) -> Result<RunResult> {
+    pub fn measure(self, runner: &Runner, sinks: LogCallbacks<'_>) -> Result<RunResult> {
         let probe = RunProbe {
             log: sinks.log.map(Mutex::new),
         };
@@ -196,7 +196,7 @@ impl RunResult {
         }
         for (design, deals) in designs
             .iter()
-            .zip(self.cells.study.tables[0].effort.shares(designs))
+            .zip(self.cells.study.tables[0].effort.split_deals(designs))
         {
             let end = design.games_in(deals.end).min(games);
             runner.tell(design, design.games_in(deals.start)..end, sink)?;

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::model::{ExactOdds, Simulation, Story};
 use crate::random::GameId;
 use crate::request::PlayerFilter;
-use crate::scenario::{Checked, MAX_GAMES, Scenario};
+use crate::scenario::{CheckedScenario, MAX_GAMES, Scenario};
 use crate::stats::Summary;
 use crate::vector::Engine;
 
@@ -44,7 +44,7 @@ pub(crate) struct Solved {
 impl OneGame {
     /// Checks the scenario, and sets up game number `game` of its run. Games are numbered from 0.
     pub fn prepare(scenario: &Scenario, game: u64, engine: Engine) -> Result<Self> {
-        let Checked { table, warnings } = scenario.resolve()?;
+        let CheckedScenario { table, warnings } = scenario.resolve()?;
         if game >= MAX_GAMES {
             let message = format!(
                 "games are numbered from 0 and there are at most 10^12, so there is no game {game}"

@@ -40,7 +40,7 @@ impl Standings {
     /// The strategies that do significantly better at a table full of strategy number `rival` than
     /// that strategy does there itself, best first. `None` if the rival strategy was not itself
     /// tested in the single seat.
-    pub fn beaters(&self, rival: usize) -> Option<Vec<&Newcomer>> {
+    pub fn strategies_that_beat(&self, rival: usize) -> Option<Vec<&Newcomer>> {
         let measure = &self.measure;
         let against_itself = &self.newcomer(&self.tables[rival])?.against[rival];
         let others = self.newcomers.len() - 1;
@@ -50,20 +50,20 @@ impl Standings {
         });
         beaters.sort_by(|a, b| {
             measure
-                .merit(&b.against[rival])
-                .total_cmp(&measure.merit(&a.against[rival]))
+                .sort_key(&b.against[rival])
+                .total_cmp(&measure.sort_key(&a.against[rival]))
         });
         Some(beaters)
     }
 
     /// The names of the opposing strategies against which no tested strategy does significantly
     /// better than the opposing strategy does against itself.
-    pub fn unbeaten(&self) -> Vec<&str> {
+    pub fn unbeaten_rivals(&self) -> Vec<&str> {
         let mut unbeaten = Vec::new();
         for (rival, name) in self.tables.iter().enumerate() {
             if self.newcomers.len() > 1
                 && self
-                    .beaters(rival)
+                    .strategies_that_beat(rival)
                     .is_some_and(|beaters| beaters.is_empty())
             {
                 unbeaten.push(name.as_str());

@@ -5,7 +5,10 @@ use crate::error::Result;
 use crate::request::SweepRequest;
 use crate::scenario::{Scenario, Vary};
 use crate::stats::Summary;
-use crate::study::{Axes, Cells, Grid, Measurable, Study, USUAL_GAMES_EACH, Wanted, distinct};
+use crate::study::{
+    Axes, Cells, Grid, MeasurableFigures, Study, USUAL_GAMES_EACH, WantedMetrics,
+    without_duplicates,
+};
 
 /// A sweep whose input has all been checked.
 pub(crate) struct SweepPlan {
@@ -36,7 +39,8 @@ impl SweepPlan {
             ..Axes::of(scenario)
         };
         let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
-        let measurable = Measurable::of(scenario, study.row_schemas(), "no table has a metric");
+        let measurable =
+            MeasurableFigures::of(scenario, study.row_schemas(), "no table has a metric");
         for metric in &request.show {
             measurable.unit(metric)?;
         }
@@ -48,7 +52,7 @@ impl SweepPlan {
 
     pub fn measure(self, runner: &Runner) -> Result<SweepResult> {
         let (scenario, warnings) = self.scenario_without_varied_settings()?;
-        let cells = self.study.measure(&Wanted::All, runner)?;
+        let cells = self.study.measure(&WantedMetrics::All, runner)?;
         let mut summary = cells.summary();
         summary.warnings.extend(warnings);
         Ok(SweepResult {
@@ -71,7 +75,7 @@ impl SweepPlan {
             .grid
             .overrides(self.study.tables[0].points[0])
         {
-            let Some(reverted) = scenario.reverted(first.key()) else {
+            let Some(reverted) = scenario.without_override(first.key()) else {
                 continue;
             };
             scenario = if reverted.resolve().is_ok() {
@@ -92,7 +96,7 @@ impl SweepResult {
     /// The names of the metrics that the request's `show` lists, and of those that the goals use.
     pub fn asked_metrics(&self) -> Vec<String> {
         let of_goals = self.scenario.goals.iter().flat_map(|goal| goal.metrics());
-        distinct(self.request.show.iter().chain(of_goals).cloned())
+        without_duplicates(self.request.show.iter().chain(of_goals).cloned())
     }
 
     /// The metrics to show if the user named none: the win rate of each strategy or seat whose
@@ -115,7 +119,7 @@ impl SweepResult {
                 metrics.push(wins);
             }
         }
-        metrics.extend(study.headlines());
+        metrics.extend(study.headline_metric_names());
         metrics
     }
 }

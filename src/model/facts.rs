@@ -60,21 +60,21 @@ impl Fact {
     }
 
     /// The fact with `number` in place of the `N` in its name.
-    pub fn numbered(self, number: usize) -> Self {
+    pub fn with_number_in_name(self, number: usize) -> Self {
         Self {
             name: self.pattern.replace('N', &number.to_string()),
             ..self
         }
     }
 
-    pub fn truth(self) -> Self {
+    pub fn into_boolean(self) -> Self {
         Self {
             values: Values::Truths,
             ..self
         }
     }
 
-    pub fn of(&self, player: &PlayerRow<'_>) -> f64 {
+    pub fn value_for(&self, player: &PlayerRow<'_>) -> f64 {
         (self.read)(player)
     }
 }
@@ -90,7 +90,7 @@ impl RowSchema {
                     - f64::from(player.get(below[player.seat]))
             });
         }
-        let columns = match self.column(name) {
+        let columns = match self.column_index(name) {
             Some(column) => vec![column; self.seats.len()],
             None => self.seat_columns(name),
         };
@@ -127,7 +127,7 @@ impl RowSchema {
             ),
             self.fact("rounds", "the length of the game"),
             self.fact("unfinished", "the game was stopped at `max_rounds`")
-                .truth(),
+                .into_boolean(),
         ]
     }
 

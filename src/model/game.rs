@@ -7,7 +7,7 @@ use super::cancel::CancelToken;
 use super::facts::Fact;
 use super::row_schema::{Estimates, RowSchema, Seating, SetUpColumn};
 use super::rule_values::RuleValues;
-use super::simulation::{ExactOdds, Games, Remark};
+use super::simulation::{ExactOdds, GameBatch, Remark};
 use super::state::State;
 use super::story::Story;
 use crate::document::Section;
@@ -97,8 +97,8 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     ///
     /// A game may decline any table, such as one with a house rule that only its [`State`] knows.
     /// The reference engine then plays that table.
-    fn kernel(&self, _seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
-        Err(Declined("it has no kernel".into()))
+    fn kernel(&self, _seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, NoKernelReason> {
+        Err(NoKernelReason("it has no kernel".into()))
     }
 
     /// Tables and charts specific to this game, which the `run` command adds to its output.
@@ -113,7 +113,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
 }
 
 /// Why no kernel plays a table, as a clause that follows "because".
-pub(crate) struct Declined(pub String);
+pub(crate) struct NoKernelReason(pub String);
 
 /// A function that computes a game's exact odds. If the odds depend on the deal, it solves the deal
 /// that the `GameId` identifies.
@@ -126,16 +126,16 @@ pub(crate) trait Kernel<G: Game>: Send + Sync {
         &self,
         game: &G,
         level: Level,
-        work: Work<'_, G::State<'_>>,
+        work: KernelWork<'_, G::State<'_>>,
         cancel: &CancelToken,
     ) -> Result<()>;
 }
 
 /// Where a kernel's games come from, and where their results go.
-pub(crate) enum Work<'a, S> {
+pub(crate) enum KernelWork<'a, S> {
     /// Whole games, each of which leaves a row.
     Run {
-        games: &'a Games,
+        games: &'a GameBatch,
         rows: &'a mut Rows,
     },
     /// Games to play to the end from the states `games`, adding up each seat's wins in `wins`. If
@@ -147,10 +147,10 @@ pub(crate) enum Work<'a, S> {
     },
 }
 
-impl<S> Work<'_, S> {
+impl<S> KernelWork<'_, S> {
     /// If the caller wants a snapshot of each player's features after a given round: the games to
     /// play, and the buffer for those snapshots.
-    pub fn midgame(&mut self) -> Option<(&Games, &mut Midgame)> {
+    pub fn midgame(&mut self) -> Option<(&GameBatch, &mut Midgame)> {
         match self {
             Self::Run { games, rows } => Some((games, rows.midgame.as_mut()?)),
             Self::PlayOut { .. } => None,

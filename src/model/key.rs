@@ -12,7 +12,7 @@ use crate::text::{listed_names, strings};
 #[derive(Clone)]
 pub(crate) struct Key {
     pub name: String,
-    pub origin: Origin,
+    pub origin: DefaultOrigin,
     pub domain: Domain,
     /// If the rule also accepts a list of values: whether the list has one for each seat or square.
     pub list: Option<ListBy>,
@@ -40,7 +40,7 @@ pub(crate) enum ListBy {
 
 /// Where a key's default comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum DefaultOrigin {
     /// The game's published rules state the default.
     Rule,
     /// The game's published rules are unclear, and the default is our interpretation of them.
@@ -75,9 +75,9 @@ pub(crate) enum Domain {
 
 impl Key {
     /// A key without a default. `if_unset` says what happens when it is left out.
-    pub fn unset(
+    pub fn without_default(
         name: &str,
-        origin: Origin,
+        origin: DefaultOrigin,
         domain: Domain,
         if_unset: &str,
         meaning: &str,
@@ -97,23 +97,23 @@ impl Key {
 
     pub fn flag(
         name: &str,
-        origin: Origin,
+        origin: DefaultOrigin,
         default: bool,
         meaning: &str,
         says: impl SentenceWriter,
     ) -> Self {
-        Self::unset(name, origin, Domain::Bool, "", meaning, says).with_default(default)
+        Self::without_default(name, origin, Domain::Bool, "", meaning, says).with_default(default)
     }
 
     pub fn integer(
         name: &str,
-        origin: Origin,
+        origin: DefaultOrigin,
         default: i64,
         range: [i64; 2],
         meaning: &str,
         says: impl SentenceWriter,
     ) -> Self {
-        Self::unset(
+        Self::without_default(
             name,
             origin,
             Domain::Integer(range[0], range[1]),
@@ -126,23 +126,23 @@ impl Key {
 
     pub fn chance(
         name: &str,
-        origin: Origin,
+        origin: DefaultOrigin,
         default: f64,
         meaning: &str,
         says: impl SentenceWriter,
     ) -> Self {
-        Self::unset(name, origin, Domain::Chance, "", meaning, says).with_default(default)
+        Self::without_default(name, origin, Domain::Chance, "", meaning, says).with_default(default)
     }
 
     /// A rule whose value is one of `words`. The first word is the default.
-    pub fn word(
+    pub fn one_of_words(
         name: &str,
-        origin: Origin,
+        origin: DefaultOrigin,
         words: &[&str],
         meaning: &str,
         says: impl SentenceWriter,
     ) -> Self {
-        Self::unset(
+        Self::without_default(
             name,
             origin,
             Domain::Word(strings(words)),
@@ -158,14 +158,14 @@ impl Key {
         let meaning = "a game stops after this many rounds and counts as unfinished";
         Self::integer(
             "max_rounds",
-            Origin::House,
+            DefaultOrigin::House,
             1000,
             [1, 100_000],
             meaning,
             |it| {
                 format!(
                     "A game that is still going after {} stops unfinished.",
-                    it.count("round")
+                    it.value_with_noun("round")
                 )
             },
         )
@@ -178,7 +178,7 @@ impl Key {
         }
     }
 
-    pub fn listed(self, by: ListBy) -> Self {
+    pub fn with_value_per(self, by: ListBy) -> Self {
         Self {
             list: Some(by),
             ..self
@@ -205,7 +205,7 @@ impl Key {
     }
 
     /// The rulebook's sentence for this key's value in `rules`, for up to `seats` players.
-    pub fn sentence(&self, rules: &RuleValues, seats: usize) -> String {
+    pub fn rulebook_sentence(&self, rules: &RuleValues, seats: usize) -> String {
         (self.says)(&Wording {
             rules,
             key: &self.name,

@@ -27,9 +27,11 @@ pub use cancel::CancelToken;
 pub(crate) use cancel::unless_cancelled;
 pub(crate) use facts::{Fact, PlayerRow};
 pub(crate) use fields::Fields;
-pub(crate) use game::{Declined, Game, Kernel, SolveFn, Work};
-pub(crate) use key::{Domain, Key, ListBy, Origin};
-pub(crate) use playthrough::{Branch, OfferedOption, Playthrough, PlaythroughStep, Stop, Takeover};
+pub(crate) use game::{Game, Kernel, KernelWork, NoKernelReason, SolveFn};
+pub(crate) use key::{DefaultOrigin, Domain, Key, ListBy};
+pub(crate) use playthrough::{
+    BranchPoint, OfferedOption, Playthrough, PlaythroughStep, StopReason, Takeover,
+};
 pub(crate) use row_schema::{
     Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER,
     write_ending,
@@ -38,11 +40,13 @@ pub(crate) use rule_file::{FileKind, ParsedFile, RuleFile};
 pub(crate) use rule_value::{Float, RuleValue};
 pub(crate) use rule_values::{GivenValue, RuleValues};
 pub(crate) use rulebook::Rulebook;
-pub(crate) use schema::{Aftermath, MetricKind, Schema, bundled};
-pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
-pub(crate) use state::{DecisionPoint, Observation, State, moment, moments, no_such_seat};
+pub(crate) use schema::{MetricKind, PostWinPhase, Schema, bundled};
+pub(crate) use simulation::{ExactOdds, GameBatch, Remark, RuleCounts, Simulation};
+pub(crate) use state::{
+    DecisionPoint, Observation, State, decision_id, decision_ids, no_such_seat,
+};
 pub(crate) use story::{EventDetails, PackedEvents, Story, StoryEvent};
 pub(crate) use table::{
     AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, Registry, TableConfig,
 };
-pub(crate) use wording::{Seats, Wording, in_words, percent, spelled};
+pub(crate) use wording::{SeatsSubject, Wording, count_with_noun, in_words, percent};

@@ -35,7 +35,7 @@ pub(crate) struct Playthrough {
     pub options: Vec<usize>,
     /// A step for the deal, and then one for each decision that led to an event.
     pub steps: Vec<PlaythroughStep>,
-    pub stop: Stop,
+    pub stop: StopReason,
 }
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ pub(crate) struct PlaythroughStep {
 }
 
 /// Why a playthrough goes no further.
-pub(crate) enum Stop {
+pub(crate) enum StopReason {
     Over,
     /// The game is too long to follow further.
     Cut,
@@ -70,7 +70,7 @@ pub(crate) struct OfferedOption {
 
 /// A point in a playthrough from which games are played out.
 #[derive(Clone, Copy)]
-pub(crate) struct Branch {
+pub(crate) struct BranchPoint {
     /// How many of the playthrough's decisions have been made when the play-outs begin.
     pub decisions: usize,
     /// If set, the option to take at the next decision, instead of the strategy's own choice.

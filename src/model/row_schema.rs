@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::schema::{MetricKind, Schema};
-use crate::stats::{Estimate, Example, Ratio, Rows, Signal, SignalGroups, Statistic, Unit};
+use crate::stats::{
+    Estimate, ExampleGameQuery, Ratio, Rows, Signal, SignalGroups, Statistic, Unit,
+};
 use crate::vector::members;
 
 // `ROUNDS`, `WINNER` and `UNFINISHED` are the indexes of the first three columns of every game's
@@ -52,7 +54,7 @@ pub(crate) struct RowSchema {
     /// Groupings of the players that are counted as the games are played, so that the `run` command
     /// can print a rate for each group.
     pub groupings: Vec<SignalGroups>,
-    pub examples: Vec<Example>,
+    pub examples: Vec<ExampleGameQuery>,
     /// The rates, such as `win_rate`, that are measured for each seat (`NAME.seatN`) and each
     /// strategy (`NAME.STRATEGY`). Each is a name and its column heading.
     pub families: Vec<(String, String)>,
@@ -79,7 +81,7 @@ impl RowColumn {
 
     /// Rows hold unsigned numbers, so a signed number takes two columns: one for its positive part
     /// and one for its negative part. [`Rows::set_signed`] fills them.
-    pub fn signed(name: &str) -> [Self; 2] {
+    pub fn signed_pair(name: &str) -> [Self; 2] {
         ["above_zero", "below_zero"].map(|side| Self::number(&format!("{name}_{side}")))
     }
 
@@ -110,7 +112,7 @@ pub(crate) struct Metric {
 
 impl Metric {
     /// Makes a metric that only feeds a game's own table or chart, and so has no description.
-    pub fn detail(pattern: &str, name: String, statistic: Statistic) -> Self {
+    pub fn undescribed(pattern: &str, name: String, statistic: Statistic) -> Self {
         let kind = MetricKind {
             pattern: pattern.into(),
             ..MetricKind::default()
@@ -186,17 +188,17 @@ impl RowSchema {
         }
         let rounds = Signal::column(ROUNDS);
         let examples = vec![
-            Example {
+            ExampleGameQuery {
                 name: "shortest",
                 signal: rounds.clone(),
                 lowest: true,
             },
-            Example {
+            ExampleGameQuery {
                 name: "longest",
                 signal: rounds.clone(),
                 lowest: false,
             },
-            Example {
+            ExampleGameQuery {
                 name: "unfinished",
                 signal: Signal::column(UNFINISHED),
                 lowest: false,
@@ -255,7 +257,7 @@ impl RowSchema {
     }
 
     /// The index of the column with this name.
-    pub fn column(&self, name: &str) -> Option<usize> {
+    pub fn column_index(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name == name)
     }
 
@@ -263,14 +265,14 @@ impl RowSchema {
     /// on.
     pub fn seat_columns(&self, name: &str) -> Vec<usize> {
         (1..=self.seats.len())
-            .filter_map(|seat| self.column(&format!("seat{seat}_{name}")))
+            .filter_map(|seat| self.column_index(&format!("seat{seat}_{name}")))
             .collect()
     }
 
     /// Each seat's column for the positive part of the signed number `name`, and then each seat's
     /// column for its negative part.
     pub(super) fn signed_columns(&self, name: &str) -> [Vec<usize>; 2] {
-        RowColumn::signed(name).map(|column| self.seat_columns(&column.name))
+        RowColumn::signed_pair(name).map(|column| self.seat_columns(&column.name))
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {
@@ -290,7 +292,7 @@ impl RowSchema {
 
     /// The names of the few metrics that sum up a game: its length, its gaps such as `seat_gap`,
     /// its overall rates and scores, and each strategy's win rate if several strategies play.
-    pub fn headlines(&self) -> Vec<String> {
+    pub fn headline_metric_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for metric in &self.metrics {
             let name = &metric.name;
@@ -394,7 +396,8 @@ impl RowSchema {
         let kind = Arc::new(MetricKind::new("placeP.seatN", ""));
         for seat in 0..self.seats.len() {
             for place in 1..=self.seats.len() as u32 {
-                let rate = Statistic::Rate(Ratio::per_game(Signal::is(column(seat), place)));
+                let rate =
+                    Statistic::Rate(Ratio::per_game(Signal::column_equals(column(seat), place)));
                 let name = format!("place{place}.seat{}", seat + 1);
                 self.details.push(Metric {
                     name,

@@ -36,7 +36,7 @@ impl RuleValues {
     }
 
     /// A copy in which every rule is back at its default.
-    pub fn defaults(&self) -> Self {
+    pub fn reset_to_defaults(&self) -> Self {
         Self {
             defaults: self.defaults.clone(),
             given: BTreeMap::new(),
@@ -45,7 +45,7 @@ impl RuleValues {
 
     /// Sets a value that the program worked out.
     pub fn set(&mut self, key: &str, value: impl Into<RuleValue>) {
-        self.give(
+        self.set_from_user(
             key,
             GivenValue {
                 value: value.into(),
@@ -55,7 +55,7 @@ impl RuleValues {
     }
 
     /// Sets a value that the user wrote. An unset value gives the key its default again.
-    pub fn give(&mut self, key: &str, given: GivenValue) {
+    pub fn set_from_user(&mut self, key: &str, given: GivenValue) {
         if given.value.is_unset() {
             self.given.remove(key);
         } else {
@@ -63,7 +63,7 @@ impl RuleValues {
         }
     }
 
-    pub fn given(&self, key: &str) -> Option<&GivenValue> {
+    pub fn user_value(&self, key: &str) -> Option<&GivenValue> {
         self.given.get(key)
     }
 
@@ -99,7 +99,7 @@ impl RuleValues {
     /// The strings of the list rule `key`, each with its source position, for the game to parse. It
     /// is `None` if the rule has not been set to a list.
     pub fn phrases(&self, key: &str) -> Option<Vec<Phrase>> {
-        let given = self.given(key)?;
+        let given = self.user_value(key)?;
         let mut phrases = Vec::new();
         for (index, item) in given.value.as_list()?.iter().enumerate() {
             let text = item.as_str()?;
@@ -120,13 +120,13 @@ impl RuleValues {
             RuleValue::Bool(value) => f64::from(*value),
             // The only text value that a strategy can read is `none`, which means "no limit".
             RuleValue::Text(_) => f64::INFINITY,
-            _ => self.entries(key, seat + 1)[seat],
+            _ => self.numbers_or_repeated(key, seat + 1)[seat],
         }
     }
 
     /// The first `count` numbers of the rule `key` if it is a list, or else `count` copies of its
     /// number.
-    pub fn entries(&self, key: &str, count: usize) -> Vec<f64> {
+    pub fn numbers_or_repeated(&self, key: &str, count: usize) -> Vec<f64> {
         match self.value(key).as_list() {
             Some(list) => list
                 .iter()
@@ -139,7 +139,7 @@ impl RuleValues {
 
     /// The value of the rule `key` for each seat. Fails if it is a list with too few entries.
     pub fn by_seat(&self, key: &str, players: usize) -> Result<Vec<f64>> {
-        let entries = self.entries(key, players);
+        let entries = self.numbers_or_repeated(key, players);
         self.check_seats(key, entries.len(), players)?;
         Ok(entries)
     }
@@ -152,7 +152,7 @@ impl RuleValues {
         let message = format!(
             "`{key}` needs one entry for each of the {players} seats, but it has {entries}"
         );
-        Err(self.conflict(&[key], message))
+        Err(self.error_about_keys(&[key], message))
     }
 
     /// The files that any key names.
@@ -161,8 +161,10 @@ impl RuleValues {
     }
 
     /// An error about these keys, which points at the first of them that the user set.
-    pub fn conflict(&self, keys: &[&str], message: String) -> Error {
-        let place = keys.iter().find_map(|key| self.given(key)?.place.as_ref());
+    pub fn error_about_keys(&self, keys: &[&str], message: String) -> Error {
+        let place = keys
+            .iter()
+            .find_map(|key| self.user_value(key)?.place.as_ref());
         Error::input(message).at(place)
     }
 }

@@ -69,9 +69,9 @@ impl<'a> Rulebook<'a> {
 
     /// The text for one cell of a rulebook's table, which `cell` computes from the rules. It is
     /// marked "(changed)" if the default rules give a different text.
-    pub fn entry(&self, cell: impl Fn(&RuleValues) -> String) -> String {
+    pub fn table_cell_text(&self, cell: impl Fn(&RuleValues) -> String) -> String {
         let entry = cell(self.rules);
-        if entry == cell(&self.rules.defaults()) {
+        if entry == cell(&self.rules.reset_to_defaults()) {
             entry
         } else {
             format!("{entry} {CHANGED_RULE_MARK}")
@@ -97,9 +97,9 @@ impl<'a> Rulebook<'a> {
             .iter()
             .find(|key| key.name == name)
             .expect("a rulebook names only keys");
-        let sentence = key.sentence(self.rules, self.seats);
-        let as_written = key.sentence(&self.rules.defaults(), self.seats);
-        if self.rules.given(name).is_some() && sentence != as_written {
+        let sentence = key.rulebook_sentence(self.rules, self.seats);
+        let as_written = key.rulebook_sentence(&self.rules.reset_to_defaults(), self.seats);
+        if self.rules.user_value(name).is_some() && sentence != as_written {
             format!("{} {CHANGED_RULE_MARK}.", sentence.trim_end_matches('.'))
         } else if placeholder.ends_with('?') {
             String::new()

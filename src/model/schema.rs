@@ -18,7 +18,7 @@ pub(crate) struct Schema {
     /// Writes the rules for the players.
     pub rulebook: Box<dyn Fn(&mut Rulebook<'_>) + Send + Sync>,
     pub vocabulary: Arc<Vocabulary>,
-    pub aftermath: Option<Aftermath>,
+    pub aftermath: Option<PostWinPhase>,
     /// The metrics specific to this game, in addition to those that every game has.
     pub metrics: Vec<Arc<MetricKind>>,
     /// The bundled strategies, as `(name, text)`.
@@ -32,13 +32,14 @@ pub(crate) struct Schema {
 
 /// The phase of a game that is played after the winner is known. Choices in that phase cannot
 /// change who wins, so training, which maximises wins, leaves them alone.
-pub(crate) struct Aftermath {
+pub(crate) struct PostWinPhase {
     /// When the phase after the win begins, in words, such as `once someone has passed`.
     pub when: String,
     /// The index of the strategy-readable feature that is 0 until the game is won, and 1 just
     /// after.
     pub feature: usize,
-    /// The indexes of the yes/no decisions that set how long play goes on after the win.
+    /// The yes/no decisions, such as whether to concede, that affect how long a game continues once
+    /// its winner is known. Each is an index into `Vocabulary::decisions`.
     pub decisions: Vec<usize>,
     /// The indexes of the decisions that come up only after the game has been won.
     pub own_decisions: Vec<usize>,
@@ -81,13 +82,13 @@ impl MetricKind {
     }
 
     /// Wraps each metric description in an `Arc`, as [`Schema::metrics`] needs.
-    pub fn shared(kinds: impl IntoIterator<Item = Self>) -> Vec<Arc<Self>> {
+    pub fn wrap_each_in_arc(kinds: impl IntoIterator<Item = Self>) -> Vec<Arc<Self>> {
         kinds.into_iter().map(Arc::new).collect()
     }
 }
 
 static COMMON_METRICS: LazyLock<Vec<Arc<MetricKind>>> = LazyLock::new(|| {
-    MetricKind::shared([
+    MetricKind::wrap_each_in_arc([
         MetricKind::new("rounds", "the mean length of a game").lower_is_better(),
         MetricKind::new(
             "rounds.p10",
@@ -129,7 +130,7 @@ impl Schema {
     }
 
     /// The text of the bundled strategy with this name.
-    pub fn strategy(&self, name: &str) -> Option<&str> {
+    pub fn bundled_strategy_text(&self, name: &str) -> Option<&str> {
         let (_, text) = self
             .strategies
             .iter()

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::cancel::CancelToken;
 use super::facts::Fact;
-use super::playthrough::{Branch, Playthrough, Takeover};
+use super::playthrough::{BranchPoint, Playthrough, Takeover};
 use super::row_schema::{Estimates, RowSchema, SetUpColumn};
 use super::story::Story;
 use crate::document::Section;
@@ -27,13 +27,13 @@ pub(crate) trait Simulation: Send + Sync {
     fn engine(&self) -> Engine;
 
     /// Plays the games, and writes one row for each.
-    fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()>;
+    fn play(&self, games: &GameBatch, rows: &mut Rows, cancel: &CancelToken) -> Result<()>;
 
     /// The number of play-outs that strategies have run since the last call.
     fn take_playouts(&self) -> u64;
 
     /// Plays the games, and counts how often each rule of each strategy decided.
-    fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts>;
+    fn explain(&self, games: &GameBatch, cancel: &CancelToken) -> Result<RuleCounts>;
 
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story>;
 
@@ -50,7 +50,7 @@ pub(crate) trait Simulation: Send + Sync {
     fn wins(
         &self,
         played: &Playthrough,
-        branches: &[Branch],
+        branches: &[BranchPoint],
         playouts: u32,
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>>;
@@ -82,7 +82,7 @@ pub(crate) struct ExactOdds {
 
 /// A batch of games: one game from each deal in a range.
 #[derive(Debug, Clone)]
-pub(crate) struct Games {
+pub(crate) struct GameBatch {
     pub seed: u64,
     pub deals: Range<u64>,
     /// How many games are played on each deal, such as one for each rotation of the seats.
@@ -92,7 +92,7 @@ pub(crate) struct Games {
     pub repeat: u64,
 }
 
-impl Games {
+impl GameBatch {
     pub fn len(&self) -> usize {
         (self.deals.end - self.deals.start) as usize
     }
@@ -109,7 +109,7 @@ impl Games {
 
     /// The random numbers of the 64 games that start at row `first`.
     #[inline(always)]
-    pub fn lucks<S: Simd>(&self, simd: S, first: usize, purpose: Purpose) -> Lucks<S> {
+    pub fn random_streams<S: Simd>(&self, simd: S, first: usize, purpose: Purpose) -> Lucks<S> {
         Lucks::new(simd, [self.id(first), self.id(first + 1)], purpose)
     }
 }

@@ -94,15 +94,17 @@ pub(crate) struct DecisionPoint {
 /// Packs a round, a seat and a step of the turn into a number that identifies one decision of a
 /// game, for [`DecisionPoint::moment`]. `seat` and `step` must be below 8.
 #[inline(always)]
-pub(crate) fn moment(round: u32, seat: usize, step: usize) -> u32 {
+pub(crate) fn decision_id(round: u32, seat: usize, step: usize) -> u32 {
     (round.wrapping_mul(8) + seat as u32).wrapping_mul(8) + step as u32
 }
 
-/// Computes [`moment`], the number that identifies a decision, for 64 games at once. `within_round`
-/// holds `moment(0, seat, step)` for each game.
+/// Computes [`decision_id`], the number that identifies a decision, for 64 games at once.
+/// `within_round` holds `decision_id(0, seat, step)` for each game.
 #[inline(always)]
-pub(crate) fn moments<S: Simd>(rounds: Words<S>, within_round: Bytes<S>) -> Words<S> {
-    rounds.times(moment(1, 0, 0)).plus(Words::of(within_round))
+pub(crate) fn decision_ids<S: Simd>(rounds: Words<S>, within_round: Bytes<S>) -> Words<S> {
+    rounds
+        .times(decision_id(1, 0, 0))
+        .plus(Words::of(within_round))
 }
 
 /// The error for a seat, counted from 1, that a table of so many `seats` does not have.

@@ -122,12 +122,12 @@ fn values(list: &str) -> Vec<Json> {
 }
 
 impl Story {
-    pub fn who(&self, seat: usize) -> String {
+    pub fn player_name(&self, seat: usize) -> String {
         format!("seat {} ({})", seat + 1, self.seats[seat])
     }
 
     /// Adds an event. `text` is the words that follow the player's name.
-    pub fn tell(
+    pub fn add_event(
         &mut self,
         round: u32,
         seat: usize,
@@ -159,7 +159,7 @@ impl Story {
     }
 
     pub fn sentence(&self, event: &StoryEvent) -> String {
-        format!("{} {}", self.who(event.seat), event.deed.text)
+        format!("{} {}", self.player_name(event.seat), event.deed.text)
     }
 
     /// Starts the account of one game with its length and winners. Its events are added afterwards.
@@ -171,7 +171,11 @@ impl Story {
             is_unfinished,
             ..Self::default()
         };
-        let winners: Vec<String> = story.winners.iter().map(|&seat| story.who(seat)).collect();
+        let winners: Vec<String> = story
+            .winners
+            .iter()
+            .map(|&seat| story.player_name(seat))
+            .collect();
         story.ending = if !winners.is_empty() {
             format!("Won in round {rounds} by {}.", winners.join(" and "))
         } else if is_unfinished {

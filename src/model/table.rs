@@ -35,7 +35,7 @@ impl TableConfig {
 
     /// A copy of the compiled strategy `script` for the player in `seat`, counted from 0, with each
     /// `rules.KEY` replaced by that seat's value of the rule.
-    pub fn seated(&self, script: &Script, seat: usize) -> Script {
+    pub fn script_for_seat(&self, script: &Script, seat: usize) -> Script {
         script.seated(seat, self.players.len(), |key| {
             self.rules.seen_from(seat, key)
         })
@@ -62,7 +62,7 @@ impl TableConfig {
                         "`{name}` reads `{KEY_PREFIX}{key}` as one number, but it is a list by \
                          square"
                     );
-                    return Err(self.rules.conflict(&[key], message));
+                    return Err(self.rules.error_about_keys(&[key], message));
                 }
             }
         }
@@ -70,8 +70,8 @@ impl TableConfig {
     }
 
     /// Whether any player uses play-outs, which makes games far slower.
-    pub fn searches(&self) -> bool {
-        self.players.iter().any(Player::searches)
+    pub fn uses_play_outs(&self) -> bool {
+        self.players.iter().any(Player::uses_play_outs)
     }
 }
 
@@ -83,7 +83,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub fn searches(&self) -> bool {
+    pub fn uses_play_outs(&self) -> bool {
         matches!(
             self.policy,
             Policy::Script {

@@ -14,7 +14,7 @@ pub(crate) struct Wording<'a> {
 }
 
 /// The subject of a sentence about some of the seats, with the words that must agree with it.
-pub(crate) struct Seats {
+pub(crate) struct SeatsSubject {
     pub who: String,
     /// The ending of the verb: `s` after a single seat, and otherwise nothing.
     pub s: &'static str,
@@ -27,8 +27,8 @@ impl Wording<'_> {
     }
 
     /// The key's value with a noun: `one card`, `two cards`.
-    pub fn count(&self, noun: &str) -> String {
-        spelled(self.number(), noun)
+    pub fn value_with_noun(&self, noun: &str) -> String {
+        count_with_noun(self.number(), noun)
     }
 
     pub fn percent(&self) -> String {
@@ -40,7 +40,7 @@ impl Wording<'_> {
     }
 
     /// Returns the text `on` if the rule's value is true, and the text `off` if it is false.
-    pub fn either(&self, on: &str, off: &str) -> String {
+    pub fn text_for_flag(&self, on: &str, off: &str) -> String {
         if self.rules.flag(self.key) { on } else { off }.into()
     }
 
@@ -58,10 +58,10 @@ impl Wording<'_> {
     pub fn by_seat(
         &self,
         nobody: &str,
-        clause: fn(Seats, f64) -> String,
+        clause: fn(SeatsSubject, f64) -> String,
         amount: fn(f64) -> String,
     ) -> String {
-        let by_seat = self.rules.entries(self.key, self.seats);
+        let by_seat = self.rules.numbers_or_repeated(self.key, self.seats);
         let mut amounts: Vec<f64> = by_seat
             .iter()
             .copied()
@@ -72,7 +72,7 @@ impl Wording<'_> {
         let Some((&least, larger)) = amounts.split_first() else {
             return nobody.into();
         };
-        let mut sentence = clause(Seats::with_amount(least, &by_seat, "Seat"), least);
+        let mut sentence = clause(SeatsSubject::with_amount(least, &by_seat, "Seat"), least);
         for value in larger {
             let and = if Some(value) == larger.last() {
                 "and "
@@ -81,7 +81,7 @@ impl Wording<'_> {
             };
             sentence += &format!(
                 ", {and}{} {}",
-                Seats::with_amount(*value, &by_seat, "seat").who,
+                SeatsSubject::with_amount(*value, &by_seat, "seat").who,
                 amount(*value)
             );
         }
@@ -89,7 +89,7 @@ impl Wording<'_> {
     }
 }
 
-impl Seats {
+impl SeatsSubject {
     /// The seats whose entry in `by_seat` is `amount`. `noun` is `seat`, with or without a capital.
     fn with_amount(amount: f64, by_seat: &[f64], noun: &str) -> Self {
         let seats = (1..=by_seat.len()).filter(|seat| by_seat[seat - 1] == amount);
@@ -124,7 +124,7 @@ pub(crate) fn in_words(number: f64) -> String {
 }
 
 /// A count with its noun: `no cards`, `one card`, `20 extra dice`.
-pub(crate) fn spelled(count: i64, noun: &str) -> String {
+pub(crate) fn count_with_noun(count: i64, noun: &str) -> String {
     let noun = match (noun.strip_suffix("die"), noun.strip_suffix("life")) {
         _ if count == 1 => noun.into(),
         (Some(start), _) => format!("{start}dice"),

@@ -3,17 +3,17 @@
 use super::side_by_side::Row;
 use crate::document::{Block, Cell, Column, Kind, Section, Table};
 use crate::scenario::Adapt;
-use crate::study::{Adapted, TRAININGS, distinct};
+use crate::study::{Adapted, INDEPENDENT_TRAININGS, without_duplicates};
 
 /// The most results whose learned parameters are shown side by side, one column each. More columns
 /// would be too wide for a terminal.
 const MOST_COLUMNS: usize = 8;
 
 /// The label of one result, such as `players=3`, and the parameter values that its players learned.
-pub(crate) type Settled<'a> = (String, &'a Adapted);
+pub(crate) type LearnedParams<'a> = (String, &'a Adapted);
 
 /// The label and learned parameter values of each of `rows` in which players adapt.
-pub(crate) fn settled<'a>(rows: &[Row<'a>]) -> Vec<Settled<'a>> {
+pub(crate) fn learned_params<'a>(rows: &[Row<'a>]) -> Vec<LearnedParams<'a>> {
     rows.iter()
         .filter_map(|row| Some((row.label(), row.adapted?)))
         .collect()
@@ -21,7 +21,7 @@ pub(crate) fn settled<'a>(rows: &[Row<'a>]) -> Vec<Settled<'a>> {
 
 /// Builds the section "How the players adapt", which lists the parameter values learned in each of
 /// `results`. `label_column` names the column that holds the results' labels.
-pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]) -> Section {
+pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[LearnedParams<'_>]) -> Section {
     let columns = vec![
         Column::plain(label_column, ""),
         Column::named("parameter"),
@@ -64,7 +64,8 @@ pub(super) fn training_text<'a>(
              as it is."
         );
     }
-    let trained = format!("`{key}` was trained {TRAININGS} times for each set of rules");
+    let trained =
+        format!("`{key}` was trained {INDEPENDENT_TRAININGS} times for each set of rules");
     if !all.iter().any(|adapted| adapted.has_spread()) {
         return format!("{trained}, and the trainings agreed.");
     }
@@ -80,14 +81,14 @@ pub(super) fn training_text<'a>(
 }
 
 /// A grid of the learned values, with a row for each parameter and a column for each of `results`.
-fn learned_values_table(results: &[Settled<'_>]) -> Table {
+fn learned_values_table(results: &[LearnedParams<'_>]) -> Table {
     let mut columns = vec![Column::named("parameter")];
     for (number, (label, _)) in (1..).zip(results) {
         columns.push(Column::plain(format!("value{number}"), label));
     }
     let mut table = Table::new("trained", "", columns);
     let changes = results.iter().flat_map(|(_, adapted)| &adapted.changes);
-    for key in distinct(changes.map(|change| change.key().into())) {
+    for key in without_duplicates(changes.map(|change| change.key().into())) {
         let mut row = vec![key.as_str().into()];
         for (_, adapted) in results {
             let change = adapted.changes.iter().find(|change| change.key() == key);

@@ -33,7 +33,7 @@ pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
     }
     // The made-up interval only sets the rounding: a width of a tenth of `furthest` makes `value`
     // print about two significant digits.
-    let hidden = Unit::Gap.value(&Estimate::new(furthest, furthest * 0.9, furthest));
+    let hidden = Unit::Gap.format_value(&Estimate::new(furthest, furthest * 0.9, furthest));
     vec![format!(
         "Nothing changed beyond noise. These games could hide a change of up to {hidden} in a \
          rate."
@@ -56,9 +56,9 @@ fn change_sentence(
     let decimals = if *unit == Unit::Whole {
         0
     } else {
-        unit.change().decimals(change)
+        unit.difference_unit().decimals_to_show(change)
     };
-    let [before, after] = [before, after].map(|side| unit.rounded(side.value, decimals));
+    let [before, after] = [before, after].map(|side| unit.format_rounded(side.value, decimals));
     let verb = if change.value > 0.0 { "rises" } else { "falls" };
     format!("`{name}` {verb} from {before} to {after} ({meaning}).")
 }
@@ -125,13 +125,13 @@ pub(super) fn change_table(
 }
 
 pub(super) fn change_cell(change: &Change) -> Cell {
-    Cell::Measure(change.change, change.unit.change())
+    Cell::Measure(change.change, change.unit.difference_unit())
 }
 
 /// A chart with a bar for each of `changes`, or `None` if the list is empty. The bars share an
 /// axis, so the caller must not mix rates with other metrics.
 pub(super) fn change_chart(name: &str, title: &str, changes: &[&Change]) -> Option<Block> {
-    let x = Axis::new("after less before", changes.first()?.unit.change());
+    let x = Axis::new("after less before", changes.first()?.unit.difference_unit());
     let plot = Plot::ranking(
         changes
             .iter()

@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::experiment::{CompareResult, SweepResult, Train};
 use crate::model::RuleValue;
-use crate::request::refusal;
+use crate::request::refusal_reason;
 use crate::scenario::{Goal, Lineage, Override, Scenario};
 use crate::study::Effort;
 use crate::text::shell_join;
@@ -176,8 +176,8 @@ impl CommandLine {
         };
         let across = across
             .into_iter()
-            .filter(|_| refusal(command, "across").is_none());
-        let adapt = adapt.filter(|_| refusal(command, "adapt").is_none());
+            .filter(|_| refusal_reason(command, "across").is_none());
+        let adapt = adapt.filter(|_| refusal_reason(command, "adapt").is_none());
         let line = line
             .flag("--players", players.as_deref().map(players_argument))
             .flag("--set", changes);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::command_line::{BY_FLAG, CommandLine};
-use super::parts::{findings, headed, rotation_and_seed, to_json};
+use super::parts::{findings, rotation_and_seed, start_document, to_json};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
@@ -60,7 +60,7 @@ pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
             standings
                 .newcomers
                 .iter()
-                .map(|newcomer| measure.of(&newcomer.name)),
+                .map(|newcomer| measure.name_for_strategy(&newcomer.name)),
         );
         sections.insert(0, tables::at_each_table(study, &rows, &ranking));
     }
@@ -68,7 +68,7 @@ pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
         by: &measure.name,
         lower_is_better: measure.lower_is_better,
         field: &standings.tables,
-        unbeaten: standings.unbeaten(),
+        unbeaten: standings.unbeaten_rivals(),
         tables: tables::tables_json(cells, rows),
     };
     Document {
@@ -77,7 +77,7 @@ pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
         sections,
         fields: to_json(&json),
         main_table: MainTable::Named("matchups"),
-        ..headed("compare", study.baseline(), summary)
+        ..start_document("compare", study.baseline(), summary)
     }
 }
 
@@ -162,7 +162,7 @@ fn ranking_section(standings: &Standings, row_schema: &RowSchema) -> Section {
     };
     let mut text = format!(
         "Ranked by {whose} `{name}` {}, {first} first.",
-        standings.field("`")
+        standings.opponents_phrase("`")
     );
     // In a game of teams, each game has more than one winner.
     let winners = row_schema.fair_share * row_schema.seats.len() as f64;
@@ -186,7 +186,10 @@ fn ranking_section(standings: &Standings, row_schema: &RowSchema) -> Section {
             .rows
             .push(vec![newcomer.name.as_str().into(), newcomer.overall.into()]);
     }
-    let title = format!("Which strategy does best {}?", standings.field(""));
+    let title = format!(
+        "Which strategy does best {}?",
+        standings.opponents_phrase("")
+    );
     let chart = standings.ranking_chart("ranking", &title, standings.axis());
     Section::new(
         "Ranking",

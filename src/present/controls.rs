@@ -67,7 +67,7 @@ impl<'a> GameControls<'a> {
                 name: file.name.clone(),
                 about: file.about.clone(),
                 text: file.source.text.clone(),
-                searches: file.searches(),
+                searches: file.uses_play_outs(),
             });
         }
         Ok(Self {
@@ -138,7 +138,7 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
         words,
         seat_entry: key.new_seat_entry(),
         takes_list: key.list.is_some(),
-        sentence: key.sentence(&schema.usual_rules(), schema.default_players),
+        sentence: key.rulebook_sentence(&schema.usual_rules(), schema.default_players),
     }
 }
 
@@ -176,8 +176,11 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let games = RunPlan::planned_games(&own_table, &table);
     let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
     let row_schema = simulation.row_schema();
-    let mut changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
-    changes.retain(|change| scenario.overrider(&change.key).is_none());
+    let mut changes = scenario.rule_changes(
+        &scenario.with_game_defaults()?,
+        scenario.player_names().len(),
+    );
+    changes.retain(|change| scenario.overriding_rule(&change.key).is_none());
     let mut params = Vec::new();
     for file in scenario.present_files() {
         for param in &file.params {
@@ -197,11 +200,11 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
             .collect(),
         overriders: keys
             .iter()
-            .filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?)))
+            .filter_map(|key| Some((&key.name, scenario.overriding_rule(&key.name)?)))
             .collect(),
         params,
         changes: changes.into_iter().map(|change| change.after).collect(),
-        headlines: row_schema.headlines(),
+        headlines: row_schema.headline_metric_names(),
         metrics: row_schema
             .metrics
             .iter()

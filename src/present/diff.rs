@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::adapted::{self, Settled};
+use super::adapted::{self, LearnedParams};
 use super::changes::{change_cell, change_sentences, changes_section};
 use super::command_line::CommandLine;
-use super::parts::{findings, headed, players_note, rotation_and_seed, to_json};
+use super::parts::{findings, players_note, rotation_and_seed, start_document, to_json};
 use super::rules::{self, change_blocks};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
@@ -17,7 +17,7 @@ use super::versions::{self, Versions};
 use crate::document::{Block, Cell, Column, Document, Finding, MainTable, Section, Table};
 use crate::scenario::{Adapt, Scenario};
 use crate::stats::Figures;
-use crate::study::{Cells, StudyCell, distinct};
+use crate::study::{Cells, StudyCell, without_duplicates};
 use crate::text::{counted, listed};
 
 #[derive(Serialize)]
@@ -85,7 +85,7 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
         details.push(changes_section(&versions.cells[1]));
     } else {
         sections.push(versions.differences_section(&study.tables[worst].versions, seats));
-        details.push(versions.side_by_side_section(&study.headlines()));
+        details.push(versions.side_by_side_section(&study.headline_metric_names()));
         main_table = MainTable::Named("changes");
     }
     details.extend(versions.verdicts_section());
@@ -101,7 +101,7 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
         sections,
         fields: to_json(&diff_json(cells, &versions)),
         main_table,
-        ..headed("diff", study.baseline(), &cells.summary())
+        ..start_document("diff", study.baseline(), &cells.summary())
     }
 }
 
@@ -114,7 +114,7 @@ fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
         with_goals = with_goals.with_goal(&goal.text);
     }
     let mut all = findings(tables::verdict_remark(cells), with_goals);
-    for (name, cell) in versions.later() {
+    for (name, cell) in versions.after_baseline() {
         let mut sentences = change_sentences(cell);
         if versions.cells.len() > 2 {
             sentences = sentences
@@ -168,7 +168,7 @@ fn fixed_or_trained_notes(scenarios: &[Scenario]) -> String {
 
 /// A section for each strategy or parameter that adapts in some of the versions.
 fn adapt_sections(scenarios: &[Scenario], versions: &Versions<'_>) -> Vec<Section> {
-    let mut by_key: BTreeMap<&str, (&Adapt, Vec<Settled<'_>>)> = BTreeMap::new();
+    let mut by_key: BTreeMap<&str, (&Adapt, Vec<LearnedParams<'_>>)> = BTreeMap::new();
     for ((scenario, label), cell) in scenarios.iter().zip(versions.labels()).zip(versions.cells) {
         if let Some(adapt) = &scenario.adapt {
             let (_, settled) = by_key.entry(adapt.key()).or_insert((adapt, Vec::new()));
@@ -183,7 +183,7 @@ fn adapt_sections(scenarios: &[Scenario], versions: &Versions<'_>) -> Vec<Sectio
 
 fn subtitle(Cells { study, .. }: &Cells, versions: &Versions<'_>) -> String {
     // With rotation a deal is one game for each seat, so versions can play different numbers.
-    let games = match &distinct(
+    let games = match &without_duplicates(
         versions
             .cells
             .iter()
@@ -210,7 +210,7 @@ fn subtitle(Cells { study, .. }: &Cells, versions: &Versions<'_>) -> String {
 /// metric changed there.
 fn at_each_table(cells: &Cells, names: &[String]) -> Section {
     let study = &cells.study;
-    let headlines = study.headlines();
+    let headlines = study.headline_metric_names();
     let names_versions = names.len() > 2;
     let mut columns = vec![Column::named("table")];
     if names_versions {

@@ -40,7 +40,7 @@ pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
     let scenario = &tuned.tune.scenario;
     let metric = goal_metric_label(&scenario.goals[*goal]);
     let [before, after, nudged] =
-        [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
+        [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.format_value(figure));
     let place = if table.is_empty() {
         String::new()
     } else {

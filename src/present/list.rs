@@ -9,7 +9,7 @@ use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::experiment::FINAL_PREFIX;
-use crate::model::{Domain, Key, Origin, Registry, Schema};
+use crate::model::{DefaultOrigin, Domain, Key, Registry, Schema};
 use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
 use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, NameScope, Type, Values};
 use crate::vector::Engine;
@@ -59,10 +59,10 @@ impl ListedName {
             key.default.to_argument()
         };
         let kind = match key.origin {
-            Origin::Rule => "rule",
-            Origin::Ruling => "ruling",
-            Origin::Gm => "GM",
-            Origin::House => "house",
+            DefaultOrigin::Rule => "rule",
+            DefaultOrigin::Ruling => "ruling",
+            DefaultOrigin::Gm => "GM",
+            DefaultOrigin::House => "house",
         };
         let values = Some(domain_text(key));
         Self {

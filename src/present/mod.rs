@@ -42,7 +42,7 @@ pub(crate) use init::starter_files;
 pub(crate) use list::list_document;
 pub(crate) use notes::{add_warnings, input_warnings, with_notes};
 pub(crate) use one_table::{examples_table, length_chart};
-pub(crate) use parts::{headed, overrides_json};
+pub(crate) use parts::{overrides_json, start_document};
 #[cfg(feature = "cli")]
 pub(crate) use playthrough::{chances_document, playthrough_json};
 pub(crate) use rules::{RULES_FILE, change_blocks, rules_document};

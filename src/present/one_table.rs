@@ -52,7 +52,7 @@ fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
         .rev()
         .max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let (worst, least) = seats.min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-    let [most, least] = [most, least].map(|rate| Unit::Rate.value(&rate));
+    let [most, least] = [most, least].map(|rate| Unit::Rate.format_value(&rate));
     let text = format!("Seat {best} wins {most} of games and seat {worst} wins {least}.");
     (is_about_seats && sample.get("seat_gap").low > 0.0).then_some(("seats", text))
 }
@@ -69,7 +69,7 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
     let (best, most) = ranked.first()?;
     let (worst, least) = ranked.last()?;
     let is_clear = most.low > least.high;
-    let [most, least] = [most, least].map(|rate| Unit::Rate.value(rate));
+    let [most, least] = [most, least].map(|rate| Unit::Rate.format_value(rate));
     let mut text = format!("`{best}` wins {most} of its games and `{worst}` wins {least}");
     if !is_rotated {
         text += &format!(", in these seats (`{ROTATE_FLAG}` evens out the seats)");
@@ -79,8 +79,8 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
 
 fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
     let [short, long] =
-        ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.value(&sample.get(name)));
-    let mean = Unit::Number.value(&sample.get("rounds"));
+        ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.format_value(&sample.get(name)));
+    let mean = Unit::Number.format_value(&sample.get("rounds"));
     let rounds = if mean == "1" { "round" } else { "rounds" };
     let text = format!(
         "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."

@@ -13,7 +13,11 @@ use crate::text::counted;
 
 /// Starts a document: fills in its title, subtitle, scenario and summary, but no findings or
 /// sections.
-pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summary) -> Document {
+pub(crate) fn start_document(
+    command: &'static str,
+    scenario: &Scenario,
+    summary: &Summary,
+) -> Document {
     let (game, games) = (&scenario.schema().name, counted(summary.games, "game"));
     Document {
         command,
@@ -115,7 +119,7 @@ pub(super) fn goal_mark(goal: &Goal) -> Mark {
     }
 }
 
-pub(super) fn measured(goal: &JudgedGoal) -> Cell {
+pub(super) fn measured_value_cell(goal: &JudgedGoal) -> Cell {
     Cell::Measure(goal.estimate, goal.unit)
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::adapted::{self, settled};
+use super::adapted::{self, learned_params};
 use super::parts::{overrides_json, players_note, rotation_and_seed};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
@@ -54,7 +54,7 @@ pub(super) fn with_tables_and_adaptation(
         }
         document
             .sections
-            .insert(1, adapted::section(adapt, "table", &settled(&rows)));
+            .insert(1, adapted::section(adapt, "table", &learned_params(&rows)));
         let note = players_note(Some(adapt));
         document.subtitle += &format!("; {note}");
         json.strategies = Some(note);

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::command_line::CommandLine;
-use super::parts::{headed, to_json};
+use super::parts::{start_document, to_json};
 use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
-use crate::experiment::{Chances, Followed};
+use crate::experiment::{FollowedPlaythrough, WinChances};
 use crate::model::{
-    DecisionPoint, Fields, OfferedOption, PlaythroughStep, Stop, Story, StoryEvent,
+    DecisionPoint, Fields, OfferedOption, PlaythroughStep, StopReason, Story, StoryEvent,
 };
 use crate::script::Vocabulary;
 use crate::stats::Summary;
@@ -55,21 +55,21 @@ struct ShownOption<'a> {
 }
 
 pub(crate) fn playthrough_json(
-    Followed {
+    FollowedPlaythrough {
         game,
         played,
         picked_among,
         ..
-    }: &Followed,
+    }: &FollowedPlaythrough,
 ) -> Json {
     let story = &played.story;
     let (ending, asked) = match &played.stop {
-        Stop::Over => (Some(story.ending.as_str()), None),
-        Stop::Cut => (
+        StopReason::Over => (Some(story.ending.as_str()), None),
+        StopReason::Cut => (
             Some("The game goes on, but it is too long to show further."),
             None,
         ),
-        Stop::Asked { point, options } => (
+        StopReason::Asked { point, options } => (
             None,
             Some(shown_decision(
                 &game.scenario.schema().vocabulary,
@@ -89,7 +89,7 @@ pub(crate) fn playthrough_json(
         steps: &played.steps,
         ending,
         winners: &story.winners,
-        is_cut_short: matches!(played.stop, Stop::Cut) || story.is_unfinished,
+        is_cut_short: matches!(played.stop, StopReason::Cut) || story.is_unfinished,
         picked_among: *picked_among,
         asked,
         command: CommandLine::replay(&game.scenario, game.id.game).to_string(),
@@ -142,12 +142,12 @@ fn shown_decision<'a>(
 }
 
 /// A chart of each seat's chance to win, step by step.
-pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Document {
+pub(crate) fn chances_document(followed: &FollowedPlaythrough, chances: &[WinChances]) -> Document {
     let story = &followed.played.story;
     let mut series = Vec::new();
     for seat in 0..story.seats.len() {
         series.push(Series::new(
-            story.who(seat),
+            story.player_name(seat),
             chances.iter().map(|chances| chances.by_seat[seat]),
         ));
     }
@@ -165,6 +165,6 @@ pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Docu
     Document {
         sections: vec![Section::new("", vec![Block::Chart(chart)])],
         fields: json!({"chances": chances}),
-        ..headed("replay", &followed.game.scenario, &Summary::default())
+        ..start_document("replay", &followed.game.scenario, &Summary::default())
     }
 }

@@ -1,6 +1,6 @@
 //! Presents a scenario as a rulebook, and describes changes to the rules in sentences.
 
-use super::parts::headed;
+use super::parts::start_document;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::scenario::{Across, DescribedChange, Scenario};
@@ -12,7 +12,7 @@ pub(crate) const RULES_FILE: &str = "rules.md";
 pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<Document> {
     let schema = scenario.schema();
     let changes = scenario.rule_changes(
-        &scenario.unchanged()?,
+        &scenario.with_game_defaults()?,
         scenario.most_seats(&scenario.across),
     );
     let mut blocks = Vec::new();
@@ -47,7 +47,7 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
         notes,
         sections,
         main_table: MainTable::Named("rule_changes"),
-        ..headed("rules", scenario, summary)
+        ..start_document("rules", scenario, summary)
     })
 }
 

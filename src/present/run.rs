@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::command_line::CommandLine;
 use super::explain::explain_section;
 use super::one_table::{self, remarks};
-use super::parts::{findings, headed, to_json};
+use super::parts::{findings, start_document, to_json};
 use super::played::{PlayedJson, with_tables_and_adaptation};
-use super::side_by_side::{Row, SideBySide, movements};
+use super::side_by_side::{Row, SideBySide, significant_range_sentences};
 use super::tables;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
@@ -66,7 +66,7 @@ fn one_table_document(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<
     if let Some(maps) = maps {
         sections.push(Section::new(
             format!("On each {}", maps.noun),
-            maps.blocks(&study.headlines()),
+            maps.blocks(&study.headline_metric_names()),
         ));
     }
     sections.push(one_table::seats_section(sample, scenario.rotate));
@@ -83,7 +83,7 @@ fn one_table_document(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<
     Ok(Document {
         findings,
         sections,
-        ..headed("run", &played, &run.summary)
+        ..start_document("run", &played, &run.summary)
     })
 }
 
@@ -119,19 +119,19 @@ fn several_tables_document(RunResult { cells, summary, .. }: &RunResult) -> Docu
         sections: vec![tables::at_each_table(
             study,
             &tables::summary_rows(cells),
-            &study.headlines(),
+            &study.headline_metric_names(),
         )],
         main_table: MainTable::Named("across_metrics"),
-        ..headed("run", scenario, summary)
+        ..start_document("run", scenario, summary)
     }
 }
 
 /// Remarks on which of the game's headline metrics differ significantly between the tables.
 fn table_difference_remarks(cells: &Cells) -> Vec<Remark> {
-    let headlines = cells.study.headlines();
-    let mut metrics = cells.headings().0;
+    let headlines = cells.study.headline_metric_names();
+    let mut metrics = cells.metric_descriptions().0;
     metrics.retain(|metric| headlines.contains(&metric.name));
-    let mut sentences = movements(&cells.study, cells.all(), &metrics);
+    let mut sentences = significant_range_sentences(&cells.study, cells.all(), &metrics);
     if sentences.is_empty() {
         sentences.push(format!(
             "The tables do not clearly differ in {}.",

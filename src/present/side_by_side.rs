@@ -3,11 +3,11 @@
 
 use serde::{Serialize, Serializer};
 
-use super::parts::{goal_mark, goal_metric_label, measured};
+use super::parts::{goal_mark, goal_metric_label, measured_value_cell};
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Table};
 use crate::scenario::{Goal, Override};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict, is_significant, size_of_change};
-use crate::study::{Adapted, Study, StudyCell, distinct, overrides_text};
+use crate::study::{Adapted, Study, StudyCell, overrides_text, without_duplicates};
 use crate::text::listed;
 
 /// The most bars in a chart that compares results. More would be too thin to read.
@@ -90,7 +90,7 @@ impl<'a> Row<'a> {
     /// the keys that a sweep varies.
     pub fn with_settings(study: &Study, cell: &'a StudyCell) -> Self {
         Self {
-            set: study.settings(cell.key),
+            set: study.cell_overrides(cell.key),
             ..Self::of(cell)
         }
     }
@@ -134,7 +134,12 @@ impl Layout {
         if self.has_verdict {
             cells.push(self.verdict_text(row.goals).into());
         }
-        cells.extend(row.goals.iter().take(self.goals.len()).map(measured));
+        cells.extend(
+            row.goals
+                .iter()
+                .take(self.goals.len())
+                .map(measured_value_cell),
+        );
         if self.has_games {
             cells.push(row.games.into());
         }
@@ -160,7 +165,7 @@ impl Layout {
             .iter()
             .zip(judged)
             .filter(|(_, judged)| judged.verdict == verdict);
-        let names = distinct(failing.map(|(goal, _)| goal_metric_label(goal)));
+        let names = without_duplicates(failing.map(|(goal, _)| goal_metric_label(goal)));
         format!("{}: {}", verdict.word(), listed(&names, "and"))
     }
 }
@@ -180,7 +185,7 @@ impl SideBySide<'_> {
                 .collect(),
             ..Layout::default()
         };
-        let all = distinct(
+        let all = without_duplicates(
             self.rows
                 .iter()
                 .flat_map(|row| row.metrics.iter())
@@ -266,7 +271,11 @@ impl SideBySide<'_> {
 
 /// A sentence for each of `metrics` whose lowest and highest values among `cells` differ
 /// significantly. Only the few largest differences are kept, largest first.
-pub(super) fn movements(study: &Study, cells: &[StudyCell], metrics: &[Figure]) -> Vec<String> {
+pub(super) fn significant_range_sentences(
+    study: &Study,
+    cells: &[StudyCell],
+    metrics: &[Figure],
+) -> Vec<String> {
     let pairs = cells.len() * cells.len().saturating_sub(1) / 2;
     let mut by_size = Vec::new();
     for Figure { name, unit, .. } in metrics {
@@ -281,9 +290,13 @@ pub(super) fn movements(study: &Study, cells: &[StudyCell], metrics: &[Figure]) 
         let Some(((low, low_cell), (high, high_cell))) = least.zip(most) else {
             continue;
         };
-        if is_significant(&high.less(&low), pairs * metrics.len()) {
-            let from = format!("{} at `{}`", unit.value(&low), study.label(low_cell));
-            let to = format!("{} at `{}`", unit.value(&high), study.label(high_cell));
+        if is_significant(&high.minus_independent(&low), pairs * metrics.len()) {
+            let from = format!("{} at `{}`", unit.format_value(&low), study.label(low_cell));
+            let to = format!(
+                "{} at `{}`",
+                unit.format_value(&high),
+                study.label(high_cell)
+            );
             by_size.push((
                 size_of_change(*unit, low.value, high.value),
                 format!("`{name}` goes from {from} to {to}."),

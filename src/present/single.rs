@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::parts::{headed, player_filter_phrase, to_json};
+use super::parts::{player_filter_phrase, start_document, to_json};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
 use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
@@ -78,7 +78,7 @@ pub(crate) fn replay_document(
         ],
         fields: to_json(&fields),
         main_table: MainTable::Field("events"),
-        ..headed("replay", &game.scenario, &summary)
+        ..start_document("replay", &game.scenario, &summary)
     }
 }
 
@@ -170,7 +170,7 @@ pub(crate) fn solve_document(
         subtitle: odds.subject.unwrap_or_else(|| subtitle(&game)),
         sections: odds.sections,
         fields: json!({"game_number": game.id.game}),
-        ..headed("solve", &game.scenario, &summary)
+        ..start_document("solve", &game.scenario, &summary)
     }
 }
 

@@ -97,8 +97,8 @@ impl Standings {
             return None;
         };
         let Measure { name, unit, .. } = &self.measure;
-        let field = self.field("`");
-        let [best, next] = [first, second].map(|newcomer| unit.value(&newcomer.overall));
+        let field = self.opponents_phrase("`");
+        let [best, next] = [first, second].map(|newcomer| unit.format_value(&newcomer.overall));
         let text = match &self.leaders()[..] {
             [leader] => {
                 format!(
@@ -121,10 +121,13 @@ impl Standings {
         if self.newcomers.len() < 2 || self.tables.is_empty() {
             return None;
         }
-        let text = match (&self.unbeaten()[..], &self.tables[..]) {
+        let text = match (&self.unbeaten_rivals()[..], &self.tables[..]) {
             ([], [rival]) => {
                 let beaters = listed_names(self.beater_names(0)?, "and");
-                let own = self.measure.unit.value(&self.newcomer(rival)?.against[0]);
+                let own = self
+                    .measure
+                    .unit
+                    .format_value(&self.newcomer(rival)?.against[0]);
                 format!(
                     "A table of `{rival}`, where `{rival}` itself has {own}, is beaten by \
                      {beaters}."
@@ -144,7 +147,7 @@ impl Standings {
 
     /// A phrase that names the opponents in the ranking, such as "against a table of greedy".
     /// `quote` is put on both sides of a strategy's name.
-    pub(super) fn field(&self, quote: &str) -> String {
+    pub(super) fn opponents_phrase(&self, quote: &str) -> String {
         match &self.tables[..] {
             [] => "playing alone".into(),
             [only] => format!("against a table of {quote}{only}{quote}"),
@@ -207,7 +210,7 @@ impl Standings {
 
     fn beater_names(&self, rival: usize) -> Option<Vec<&str>> {
         Some(
-            self.beaters(rival)?
+            self.strategies_that_beat(rival)?
                 .iter()
                 .map(|beater| beater.name.as_str())
                 .collect(),

@@ -8,8 +8,10 @@ use serde::Serialize;
 
 use super::adapted;
 use super::command_line::{CommandLine, FORMAT_FLAG};
-use super::parts::{findings, headed, players_note, rotation_and_seed, to_json};
-use super::side_by_side::{Layout, Row, movements, serialize_settings, value_cell};
+use super::parts::{findings, players_note, rotation_and_seed, start_document, to_json};
+use super::side_by_side::{
+    Layout, Row, serialize_settings, significant_range_sentences, value_cell,
+};
 use super::sweep_charts::sweep_chart;
 use super::tables::{self, TablesJson, key_column};
 use crate::document::{Block, Cell, Column, Document, Lazy, Listing, MainTable, Section, Table};
@@ -17,7 +19,7 @@ use crate::experiment::SweepResult;
 use crate::model::Remark;
 use crate::scenario::{Override, Vary};
 use crate::stats::Figure;
-use crate::study::{CellKey, Cells, Effort, StudyCell, distinct, overrides_text};
+use crate::study::{CellKey, Cells, Effort, StudyCell, overrides_text, without_duplicates};
 use crate::text::counted;
 
 // The most rows that a reader is shown in a sweep's grid of results, and in its grid of skipped
@@ -110,7 +112,7 @@ pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
             name: "points",
             objects,
         }),
-        ..headed("sweep", scenario, summary)
+        ..start_document("sweep", scenario, summary)
     }
 }
 
@@ -129,8 +131,8 @@ fn shown_metrics(sweep: &SweepResult) -> Vec<Figure> {
         });
         names.extend(usual);
     }
-    let headings = sweep.cells.headings();
-    distinct(names)
+    let headings = sweep.cells.metric_descriptions();
+    without_duplicates(names)
         .iter()
         .filter_map(|name| headings.find(name).cloned())
         .collect()
@@ -164,7 +166,7 @@ fn points_section(sweep: &Arc<SweepResult>, shown: &[Figure]) -> Section {
         has_verdict: !scenario.goals.is_empty(),
         goals: Vec::new(),
         has_games: true,
-        metrics: cells.headings().0,
+        metrics: cells.metric_descriptions().0,
     };
     let has_games = matches!(cells.study.tables[0].effort, Effort::Precision(_));
     let for_people = Layout {
@@ -217,7 +219,7 @@ fn skipped_points(Cells { study, .. }: &Cells) -> Vec<SkippedJson<'_>> {
     let mut all = Vec::new();
     for (table, plan) in study.tables.iter().enumerate() {
         for skipped in &plan.skipped {
-            let set = study.settings(CellKey {
+            let set = study.cell_overrides(CellKey {
                 point: skipped.point,
                 ..CellKey::at_table(table)
             });
@@ -318,7 +320,8 @@ fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
     let worst_first = [cells.worst_table()]
         .into_iter()
         .chain(0..study.tables.len());
-    let mut by_table = worst_first.map(|table| movements(study, cells.at_table(table), shown));
+    let mut by_table =
+        worst_first.map(|table| significant_range_sentences(study, cells.at_table(table), shown));
     let mut sentences = by_table
         .find(|sentences| !sentences.is_empty())
         .unwrap_or_default();

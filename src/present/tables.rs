@@ -140,7 +140,7 @@ pub(crate) fn verdict_remark(cells: &Cells) -> Option<Remark> {
         let table = cells.worst_table_for(goal);
         let judged = &cells.summaries[table].goals[goal];
         if judged.verdict != Verdict::Met {
-            let value = judged.unit.value(&judged.estimate);
+            let value = judged.unit.format_value(&judged.estimate);
             let verdict = judged.verdict.word();
             failures.push(format!(
                 "`{}` is {verdict}, with {value} at `{}`",

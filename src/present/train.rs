@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, set_flags};
-use super::parts::{findings, headed, to_json};
+use super::parts::{findings, start_document, to_json};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
 use crate::document::{
@@ -72,7 +72,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
                 .gain_or_exploitability_figure(Estimate::UNDEFINED)
                 .name,
         ];
-        headlines.extend(study.headlines());
+        headlines.extend(study.headline_metric_names());
         sections.push(tables::at_each_table(study, &rows, &headlines));
     }
     let mut details: Vec<Section> = trained
@@ -119,7 +119,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         } else {
             MainTable::Metrics
         },
-        ..headed("train", &train.scenario, summary)
+        ..start_document("train", &train.scenario, summary)
     })
 }
 
@@ -182,11 +182,13 @@ impl Trained {
             .train
             .gain_or_exploitability(self.check_of_shown_table());
         let unit = self.train.gain_or_exploitability_figure(estimate).unit;
-        let size = unit.value(&estimate);
-        let own = aim.unit.value(&self.check_of_shown_table().own_share);
+        let size = unit.format_value(&estimate);
+        let own = aim
+            .unit
+            .format_value(&self.check_of_shown_table().own_share);
         let metric = &aim.name;
         if let Some(rival) = self.train.rival() {
-            let rate = aim.unit.value(&reply.rate);
+            let rate = aim.unit.format_value(&reply.rate);
             let noise = if estimate.excludes(0.0) {
                 ""
             } else {
@@ -206,7 +208,7 @@ impl Trained {
         };
         let result = format!(
             "has a `{metric}` of {} there, against the table's own {own}.",
-            aim.unit.value(&best.rate)
+            aim.unit.format_value(&best.rate)
         );
         let meaning = if unit.is_fraction() && estimate.low > CHALLENGER_GAIN_TO_WARN_OF {
             format!(
@@ -221,8 +223,8 @@ impl Trained {
                  of {own}. One that was not tried might."
             )
         };
-        let [low, high] =
-            [estimate.low, estimate.high].map(|end| unit.bare(end, unit.decimals(&estimate)));
+        let [low, high] = [estimate.low, estimate.high]
+            .map(|end| unit.format_without_suffix(end, unit.decimals_to_show(&estimate)));
         let text = format!(
             "With the new values, a table of `{strategy}` can be exploited by at least {size} \
              ({low} to {high}): {meaning}"
@@ -233,7 +235,7 @@ impl Trained {
     /// A sentence on how one player with the untrained parameter values does at the table shown.
     fn untrained_remark(&self) -> Option<Remark> {
         let aim = &self.train.learner().aim;
-        let rate = aim.unit.value(
+        let rate = aim.unit.format_value(
             &self
                 .check_of_shown_table()
                 .challenger(ChallengerKind::Untrained)?
@@ -251,7 +253,7 @@ impl Trained {
     /// is trained.
     fn aftermath_remark(&self) -> Option<Remark> {
         let learner = &self.train.learners[self.shown];
-        let aftermath = learner.aftermath()?;
+        let aftermath = learner.post_win_phase()?;
         let vocabulary = &self.train.scenario.schema().vocabulary;
         let programs = learner.aftermath_programs(aftermath, &self.learned.values);
         let mut habits = Vec::new();
@@ -331,7 +333,7 @@ impl Trained {
         let aim = &self.train.learner().aim;
         let columns = vec![
             Column::named("challenger"),
-            Column::estimate("gain", "gain", aim.unit.change()),
+            Column::estimate("gain", "gain", aim.unit.difference_unit()),
             Column::estimate("rate", &aim.name, aim.unit),
         ];
         let rows = challengers
@@ -374,7 +376,7 @@ impl Trained {
                 series: vec![Series::new("gain", curve.iter().map(|&(_, gain)| gain))],
             };
             let title = "How do each generation's values do at the final table?";
-            let y = Axis::new(format!("gain in {}", aim.name), aim.unit.change());
+            let y = Axis::new(format!("gain in {}", aim.name), aim.unit.difference_unit());
             let chart = Chart::new("learning", title, Axis::plain("generation"), y, plot);
             blocks.push(Block::Chart(
                 chart.marked(regular_player_baseline_mark(0.0)),
@@ -391,11 +393,12 @@ impl Trained {
         let path = &self.learned.path;
         let mut lines = Vec::new();
         for (param, range) in ranges.iter().enumerate() {
-            let moved =
-                (range.share(self.learned.values[param]) - range.share(path[0][param])).abs();
+            let moved = (range.fraction_of_range(self.learned.values[param])
+                - range.fraction_of_range(path[0][param]))
+            .abs();
             let places = path
                 .iter()
-                .map(|values| Estimate::exact(range.share(values[param])));
+                .map(|values| Estimate::exact(range.fraction_of_range(values[param])));
             lines.push((moved, Series::new(&range.name, places)));
         }
         lines.sort_by(|a, b| b.0.total_cmp(&a.0));

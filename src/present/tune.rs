@@ -8,8 +8,8 @@ use super::changes::{change_cell, change_chart, change_table};
 use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::habit::{self, HabitJson};
 use super::parts::{
-    findings, goal_mark, goal_metric_label, headed, measured, overrides_json, players_note,
-    rotation_and_seed, to_json,
+    findings, goal_mark, goal_metric_label, measured_value_cell, overrides_json, players_note,
+    rotation_and_seed, start_document, to_json,
 };
 use super::rules::{change_blocks, changes};
 use super::side_by_side::Row;
@@ -105,7 +105,7 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
         findings,
         sections: sections.into_iter().flatten().collect(),
         fields: to_json(&tuned.json()?),
-        ..headed("tune", scenario, &tuned.summary)
+        ..start_document("tune", scenario, &tuned.summary)
     })
 }
 
@@ -113,7 +113,7 @@ impl Tuned {
     fn json(&self) -> Result<TuneJson<'_>> {
         let space = &self.tune.space;
         let best = BestJson {
-            set: overrides_json(&self.change()),
+            set: overrides_json(&self.best_change()),
             verdict: self.verdict().word(),
             flags: set_flags(&self.overrides()),
             games: self.checked_games(),
@@ -168,19 +168,19 @@ impl Tuned {
     /// The best change's results on fresh games, at the table where it fares worst against the
     /// goals.
     fn at_worst_table(&self) -> &StudyCell {
-        self.after()[self.check.worst_table()]
+        self.cells_after_change()[self.check.worst_table()]
     }
 
     /// A row for each table, with the best change's results on fresh games.
     fn table_rows(&self) -> Vec<Row<'_>> {
-        self.after()
+        self.cells_after_change()
             .into_iter()
             .map(|cell| Row::with_settings(&self.check.study, cell))
             .collect()
     }
 
     fn headline(&self) -> String {
-        let overrides = self.change();
+        let overrides = self.best_change();
         let change = if overrides.is_empty() {
             "the game as it is".into()
         } else {
@@ -234,7 +234,7 @@ impl Tuned {
     }
 
     fn changes_in_words(&self) -> Result<Vec<DescribedChange>> {
-        let after = self.tune.scenario.with_all(&self.change())?;
+        let after = self.tune.scenario.with_all(&self.best_change())?;
         Ok(changes(
             &self.tune.scenario,
             &after,
@@ -276,7 +276,7 @@ impl Tuned {
     /// A paragraph on how many combinations of values the search tried, and whether it may have
     /// missed a better one.
     fn search_coverage_text(&self) -> String {
-        let size = self.tune.space.size();
+        let size = self.tune.space.combination_count();
         let all = if size < 1e15 {
             counted(size as u64, "combination")
         } else {
@@ -294,7 +294,7 @@ impl Tuned {
             Verdict::Met if has_close_call => {
                 " Every smaller change misses, or is too close to call."
             }
-            Verdict::Met if self.change().is_empty() => "",
+            Verdict::Met if self.best_change().is_empty() => "",
             Verdict::Met => " It ruled out every smaller change.",
             _ if self.met_in_the_search() => " It did not try every larger change.",
             _ => " It left out no valid one that could do better.",
@@ -351,7 +351,7 @@ impl Tuned {
                 overrides_text(&overrides)
             };
             let mut row = vec![change.into(), one.verdict.word().into()];
-            row.extend(one.goals.iter().map(measured));
+            row.extend(one.goals.iter().map(measured_value_cell));
             table.rows.push(row);
         }
         let mut text =
@@ -493,7 +493,7 @@ impl Tuned {
             row.extend(
                 goals
                     .iter()
-                    .map(|goal| goal.as_ref().map_or(Cell::Empty, measured)),
+                    .map(|goal| goal.as_ref().map_or(Cell::Empty, measured_value_cell)),
             );
             table.rows.push(row);
             are_all_missed &= verdict == Verdict::Missed;

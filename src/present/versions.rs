@@ -5,7 +5,7 @@ use super::rules::{changes, sentences};
 use super::side_by_side::{Row, SideBySide};
 use crate::document::{Block, Cell, Column, Mark, Section, Table};
 use crate::scenario::Scenario;
-use crate::study::{StudyCell, distinct};
+use crate::study::{StudyCell, without_duplicates};
 
 pub(super) struct Versions<'a> {
     pub names: Vec<String>,
@@ -34,7 +34,7 @@ pub(super) fn names(scenarios: &[Scenario]) -> Vec<String> {
 
 impl<'a> Versions<'a> {
     /// The name and cell of each version after the baseline.
-    pub fn later(&self) -> impl Iterator<Item = (&String, &'a StudyCell)> {
+    pub fn after_baseline(&self) -> impl Iterator<Item = (&String, &'a StudyCell)> {
         self.names.iter().zip(self.cells).skip(1)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Versions<'a> {
             .iter()
             .flat_map(StudyCell::significant_top_level_changes)
             .map(|change| &change.name);
-        let metrics = distinct(headlines.iter().chain(changed).cloned());
+        let metrics = without_duplicates(headlines.iter().chain(changed).cloned());
 
         let mut columns = vec![Column::named("metric")];
         for (number, name) in (1..).zip(&self.names) {
@@ -128,7 +128,7 @@ impl<'a> Versions<'a> {
         let mut table = Table::new("real_changes", title, columns);
         for metric in metrics {
             let real = Vec::from_iter(
-                self.later()
+                self.after_baseline()
                     .map(|(_, cell)| cell.change(metric).filter(|change| change.is_real)),
             );
             if real.iter().any(Option::is_some) {
@@ -148,7 +148,7 @@ impl<'a> Versions<'a> {
     fn all_changes_table(&self) -> Table {
         let mut all = change_table("changes", "", &[], true);
         all.columns.insert(0, Column::named("version"));
-        for (name, cell) in self.later() {
+        for (name, cell) in self.after_baseline() {
             for mut row in change_table("", "", &Vec::from_iter(&cell.changes), true).rows {
                 row.insert(0, name.as_str().into());
                 all.rows.push(row);

@@ -34,7 +34,7 @@ impl Printed {
     /// Rounds to `wanted` decimals. The estimate gets more if its value would otherwise look like
     /// zero, or the two ends of its interval would look equal.
     fn rounded(estimate: &Estimate, unit: Unit, wanted: usize) -> Self {
-        let alike = |a, b| unit.rounded(a, wanted) == unit.rounded(b, wanted);
+        let alike = |a, b| unit.format_rounded(a, wanted) == unit.format_rounded(b, wanted);
         let is_hidden = if estimate.exact {
             alike(estimate.value, 0.0)
         } else {
@@ -45,7 +45,7 @@ impl Printed {
         } else {
             wanted
         };
-        let bound = |bound| unit.bare(bound, decimals);
+        let bound = |bound| unit.format_without_suffix(bound, decimals);
         let interval = if estimate.exact || estimate.value.is_nan() || !estimate.low.is_finite() {
             String::new()
         } else if estimate.high.is_finite() {
@@ -54,11 +54,11 @@ impl Printed {
             format!("({} or more)", bound(estimate.low))
         };
         let is_tiny =
-            estimate.exact && estimate.value > 0.0 && estimate.value * unit.scale() < 1e-6;
+            estimate.exact && estimate.value > 0.0 && estimate.value * unit.display_factor() < 1e-6;
         let value = if is_tiny {
             "almost 0".into()
         } else {
-            unit.rounded(estimate.value, decimals)
+            unit.format_rounded(estimate.value, decimals)
         };
         Self { value, interval }
     }
@@ -144,7 +144,7 @@ pub(super) fn shared_decimals(measures: &[(Estimate, Unit)]) -> Option<usize> {
     }
     let mut supported: Vec<usize> = sampled
         .iter()
-        .map(|estimate| unit.decimals(estimate))
+        .map(|estimate| unit.decimals_to_show(estimate))
         .collect();
     supported.sort_unstable();
     Some(supported[(supported.len() - 1) / 2])
@@ -152,16 +152,19 @@ pub(super) fn shared_decimals(measures: &[(Estimate, Unit)]) -> Option<usize> {
 
 fn decimals(estimate: &Estimate, unit: Unit) -> usize {
     if !estimate.exact {
-        return unit.decimals(estimate);
+        return unit.decimals_to_show(estimate);
     }
-    let first_digit = -(estimate.value * unit.scale()).abs().log10().floor();
+    let first_digit = -(estimate.value * unit.display_factor())
+        .abs()
+        .log10()
+        .floor();
     round_decimals(estimate.value, unit).unwrap_or((first_digit as usize).clamp(2, MOST_DECIMALS))
 }
 
 /// The few decimals that show a round value, such as a setting, in full.
 fn round_decimals(value: f64, unit: Unit) -> Option<usize> {
     let is_enough = |&decimals: &usize| {
-        let shifted = value * unit.scale() * 10_f64.powi(decimals as i32);
+        let shifted = value * unit.display_factor() * 10_f64.powi(decimals as i32);
         (shifted - shifted.round()).abs() <= 1e-12 * shifted.abs()
     };
     if unit == Unit::Whole {

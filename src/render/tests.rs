@@ -6,7 +6,7 @@ use resvg::usvg::roxmltree::Document as Xml;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::chart::samples::{about, each_kind};
+use super::chart::samples::{each_kind, sample_estimate};
 use super::csv::spreadsheet_text;
 use super::{FileOptions, Format, files, write_headlines, write_text};
 use crate::document::{Block, Cell, Column, Document, Finding, Section, Table};
@@ -26,7 +26,7 @@ fn seats(strategy: &str) -> Table {
             1_u32.into(),
             strategy.into(),
             Estimate::new(0.2807, 0.2798, 0.2816).into(),
-            about(-1.5, 0.25).into(),
+            sample_estimate(-1.5, 0.25).into(),
         ],
         vec![
             2_u32.into(),
@@ -114,7 +114,8 @@ fn spreadsheets_get_no_formulas() {
 fn a_wide_table_fits_the_terminal_and_loses_nothing() {
     let columns = (0..9)
         .map(|index| Column::estimate(format!("c{index}"), "A heading of some length", Unit::Rate));
-    let cells = (0..9).map(|index| Cell::from(about(0.11 + f64::from(index) / 10.0, 0.002)));
+    let cells =
+        (0..9).map(|index| Cell::from(sample_estimate(0.11 + f64::from(index) / 10.0, 0.002)));
     let table = Table::new(
         "wide",
         "",

@@ -48,7 +48,7 @@ pub(crate) struct Check {
     /// Gives the command line that reproduces the check's figure, from the table that it was
     /// measured at and the user's scenario.
     pub command: fn(&PlayedTable, &Scenario) -> CommandLine,
-    pub excuse: Option<Excuse>,
+    pub excuse: Option<AlternativePlayStyle>,
 }
 
 /// The aspect of balance that a check belongs to. Each aspect gets one graded line in the summary
@@ -64,7 +64,7 @@ pub(crate) enum BalanceArea {
 
 /// An alternative style of play that can excuse a missed check. If players who adopt the style meet
 /// the check's goal, the miss is put down to the players' choice and not to the rules.
-pub(crate) struct Excuse {
+pub(crate) struct AlternativePlayStyle {
     /// The page's name for players of the alternative style, such as `players who wait for the best
     /// odds`.
     pub players: &'static str,
@@ -81,7 +81,7 @@ pub(crate) struct Answer {
     pub goal: Goal,
     pub figure: Estimate,
     /// Whether the check's goal is met. `Missed` means a fault. The goal also counts as met if
-    /// players of the check's alternative style (its `Excuse`) meet it.
+    /// players of the check's alternative style (its `AlternativePlayStyle`) meet it.
     pub verdict: Verdict,
     /// The reason why no conclusion can be drawn, if there is one, such as that many games hit the
     /// round limit. The verdict is then unclear.
@@ -89,16 +89,20 @@ pub(crate) struct Answer {
     /// True if the verdict is unclear because the confidence interval is wide, and not because the
     /// figure is close to the check's limit.
     pub needs_more_games: bool,
-    /// The same check's answer for players of its alternative style (its `Excuse`). They are played
-    /// only if this answer's figure is past the check's limit.
+    /// The same check's answer for players of its alternative style (its `AlternativePlayStyle`).
+    /// They are played only if this answer's figure is past the check's limit.
     pub otherwise: Option<Box<Answer>>,
 }
 
 impl Check {
     /// Measures this check's figure for `players` and judges it. If the figure is past the limit,
-    /// it also tries the check's alternative style of play (its `Excuse`). Returns `None` if the
-    /// check does not apply to `players`.
-    pub(super) fn ask(&'static self, lab: &Lab, players: &PlayedTable) -> Result<Option<Answer>> {
+    /// it also tries the check's alternative style of play (its `AlternativePlayStyle`). Returns
+    /// `None` if the check does not apply to `players`.
+    pub(super) fn measure_and_judge(
+        &'static self,
+        lab: &Lab,
+        players: &PlayedTable,
+    ) -> Result<Option<Answer>> {
         let Some(mut answer) = self.measure(lab, players)? else {
             return Ok(None);
         };
@@ -223,7 +227,7 @@ impl Answer {
 
     /// Returns the answer for players of the check's alternative style, if the goal counts as met
     /// only because they meet it.
-    pub fn excuse(&self) -> Option<&Self> {
+    pub fn excusing_answer(&self) -> Option<&Self> {
         self.otherwise.as_deref().filter(|_| self.is_met())
     }
 
@@ -234,7 +238,7 @@ impl Answer {
             self.verdict.severity(),
             !self.is_judged(),
             self.needs_more_games,
-            self.excuse().is_some(),
+            self.excusing_answer().is_some(),
         )
     }
 
@@ -243,7 +247,7 @@ impl Answer {
         self.goal.low.is_finite()
     }
 
-    pub fn bar(&self) -> Estimate {
+    pub fn limit_estimate(&self) -> Estimate {
         Estimate::exact(if self.limit_is_minimum() {
             self.goal.low
         } else {
@@ -258,7 +262,7 @@ impl Answer {
     }
 
     pub fn ratio_to_limit_of(&self, value: f64) -> f64 {
-        let bar = self.bar().value;
+        let bar = self.limit_estimate().value;
         let size = if self.limit_is_minimum() {
             bar / value.max(0.0)
         } else {
@@ -282,7 +286,7 @@ impl Answer {
         format!(
             "{} {}",
             self.over_or_under(),
-            self.check.quantity.in_brief(self.bar())
+            self.check.quantity.in_brief(self.limit_estimate())
         )
     }
 
@@ -313,11 +317,16 @@ impl Answer {
     /// Writes the figure and how it compares with the check's limit, such as `53 rounds, under our
     /// bar of 60`.
     pub fn against_bar(&self) -> String {
-        let bar = format!("our bar of {}", self.check.quantity.bare(self.bar()));
+        let bar = format!(
+            "our bar of {}",
+            self.check
+                .quantity
+                .format_without_noun(self.limit_estimate())
+        );
         let bad = self.over_or_under();
         let standing = match self.verdict {
             _ if let Some(why) = &self.obstacle => format!("but that cannot be judged: {why}"),
-            _ if let Some(excuse) = self.excuse() => {
+            _ if let Some(excuse) = self.excusing_answer() => {
                 format!("{bad} {bar}, though not for {}", excuse.source.name)
             }
             _ if self.needs_more_games => {
@@ -351,7 +360,7 @@ impl Answer {
     }
 
     fn excuse_sentences(&self) -> Option<String> {
-        let otherwise = self.excuse()?.clause();
+        let otherwise = self.excusing_answer()?.clause();
         let own = capitalised(&self.clause());
         Some(format!(
             "{own}. That is their own choice, and no fault of the game: {otherwise}."

@@ -8,8 +8,8 @@ use crate::document::{Axis, Chart, Plot};
 use crate::model::Metric;
 use crate::present::CommandLine;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Estimate, Statistic, Unit, extremes};
-use crate::study::distinct;
+use crate::stats::{Estimate, Statistic, Unit, highest_and_lowest};
+use crate::study::without_duplicates;
 
 /// It is a fault if the best and the worst seat's win rates differ by more than this fraction of a
 /// fair share of wins (1/N for N players). We judge that players would notice such a gap.
@@ -161,13 +161,13 @@ pub(crate) fn length_heading(played: &PlayedTable) -> String {
         "Among {}, a game lasts {} on average; eight in ten last from {} to {}.",
         played.name,
         played.value_in_words(LENGTH),
-        P99_LENGTH.bare(played.get("rounds.p10")),
-        P99_LENGTH.bare(played.get("rounds.p90"))
+        P99_LENGTH.format_without_noun(played.get("rounds.p10")),
+        P99_LENGTH.format_without_noun(played.get("rounds.p90"))
     )
 }
 
 fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> String {
-    let Some([(best, most), (worst, least)]) = extremes(win_rates) else {
+    let Some([(best, most), (worst, least)]) = highest_and_lowest(win_rates) else {
         return String::new();
     };
     format!(
@@ -182,7 +182,7 @@ fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> St
 fn player_rates(played: &PlayedTable) -> Vec<(String, Estimate)> {
     let names = played.table.player_names();
     if played.table.rotate {
-        let names = distinct(names.to_vec()).into_iter();
+        let names = without_duplicates(names.to_vec()).into_iter();
         return names
             .map(|name| (format!("`{name}`"), played.get(&format!("win_rate.{name}"))))
             .collect();
@@ -199,11 +199,11 @@ fn with_player_gap(played: &PlayedTable) -> Option<PlayedTable> {
     if !played.table.rotate {
         return Some(played.clone());
     }
-    let [(_, most), (_, least)] = extremes(player_rates(played))?;
+    let [(_, most), (_, least)] = highest_and_lowest(player_rates(played))?;
     Some(played.with_figure("seat_gap", most.minus_conservative(&least)))
 }
 
 /// Defines a metric that only the report counts.
 pub(crate) fn report_only_metric(name: &str, statistic: Statistic) -> Metric {
-    Metric::detail("report", name.into(), statistic)
+    Metric::undescribed("report", name.into(), statistic)
 }

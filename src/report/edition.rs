@@ -97,7 +97,9 @@ impl Edition {
     pub fn find(panel: &Panel, survey: &Survey) -> Result<Option<Self>> {
         let players = survey.players();
         let mut sizes = vec![players - 1, players, players + 1];
-        sizes.retain(|&size| size == players || with_player_count(survey.rules(), size).is_some());
+        sizes.retain(|&size| {
+            size == players || with_player_count(survey.baseline_scenario(), size).is_some()
+        });
         let faulty_topics = survey
             .answers_of_rules()
             .filter(|answer| answer.is_fault())
@@ -120,7 +122,7 @@ impl Edition {
             return Ok(None);
         }
         let overrides = all_overrides(&fixes);
-        let rules = survey.rules().with_all(&overrides)?;
+        let rules = survey.baseline_scenario().with_all(&overrides)?;
         let training = panel.train_fully(&rules)?;
         Ok(Some(Self {
             scenario: survey.scenario.with_all(&overrides)?,
@@ -190,7 +192,7 @@ impl EditionSearch<'_> {
             };
             for role in [Role::Casual, Role::Strong] {
                 let played = self.panel.play(role, &rules, SampleSize::Full)?;
-                for answer in self.panel.ask(&played, |_| true)? {
+                for answer in self.panel.answer_checks(&played, |_| true)? {
                     // If the verdict on a gap in win rates is unclear, it is measured again on more
                     // games. That is not done at the scenario's own number of players, where the
                     // answers must agree with those of a report run on the edition.
@@ -200,7 +202,7 @@ impl EditionSearch<'_> {
                         && size != self.survey.players()
                     {
                         let larger = lab.play(role, played.table.clone(), SampleSize::Large)?;
-                        answers.extend(answer.check.ask(lab, &larger)?);
+                        answers.extend(answer.check.measure_and_judge(lab, &larger)?);
                     } else {
                         answers.push(answer);
                     }
@@ -303,7 +305,7 @@ impl EditionSearch<'_> {
             first_look: 1,
             last_look: 2,
         };
-        race.round(&mut evaluator, &everyone)?;
+        race.run_round(&mut evaluator, &everyone)?;
         race.run(&mut evaluator, |evaluator| vec![evaluator.leader()])?;
         Ok(evaluator.proposals.swap_remove(evaluator.leader()))
     }
@@ -415,7 +417,11 @@ impl EditionSearch<'_> {
 
     /// Gives the rules with these fixes for this number of players, if the game allows them.
     fn rules(&self, fixes: &[Fix], players: usize) -> Option<Scenario> {
-        let rules = self.survey.rules().with_all(&all_overrides(fixes)).ok()?;
+        let rules = self
+            .survey
+            .baseline_scenario()
+            .with_all(&all_overrides(fixes))
+            .ok()?;
         if players == self.survey.players() {
             rules.resolve().is_ok().then_some(rules)
         } else {
@@ -453,14 +459,16 @@ impl Evaluator for EditionEvaluator<'_> {
             let proposal = &mut self.proposals[look.candidate];
             let rules = search
                 .rules(&proposal.fixes, self.players)
-                .unwrap_or_else(|| search.survey.rules().clone());
+                .unwrap_or_else(|| search.survey.baseline_scenario().clone());
             let played = match look.trials {
                 1 => search.panel.play(Role::Casual, &rules, self.size)?,
                 _ => search.panel.play_without_retraining(&rules, self.size)?,
             };
             search.add_answers(
                 proposal,
-                search.panel.ask(&played, |topic| search.is_asked(topic))?,
+                search
+                    .panel
+                    .answer_checks(&played, |topic| search.is_asked(topic))?,
             );
             proposal.tables_played = look.trials;
         }

@@ -93,7 +93,10 @@ impl FaultGroup {
         let fixes = fixes_against(survey, [fault])?;
         let mut tables = Vec::new();
         for fix in &fixes {
-            tables.push(panel.table(fault.role(), &survey.rules().with_all(&fix.overrides)?)?);
+            tables.push(panel.scenario_for_role(
+                fault.role(),
+                &survey.baseline_scenario().with_all(&fix.overrides)?,
+            )?);
         }
         let is_casual = fault.role() == Role::Casual;
         let strong_have_it_too = is_casual
@@ -102,14 +105,14 @@ impl FaultGroup {
                 .is_some_and(Answer::is_fault);
         for (fix, played) in fixes
             .into_iter()
-            .zip(lab.diff(survey.results_of_role(fault.role()), tables)?)
+            .zip(lab.play_paired_with(survey.results_of_role(fault.role()), tables)?)
         {
-            let after = fault.check.ask(lab, &played)?;
+            let after = fault.check.measure_and_judge(lab, &played)?;
             let mut trial = FixTrial::judge(fault, fix, played, after);
             if strong_have_it_too {
-                let rules = survey.rules().with_all(&trial.fix.overrides)?;
+                let rules = survey.baseline_scenario().with_all(&trial.fix.overrides)?;
                 let strong = panel.play_without_retraining(&rules, SampleSize::Eighth)?;
-                if let Some(answer) = fault.check.ask(lab, &strong)? {
+                if let Some(answer) = fault.check.measure_and_judge(lab, &strong)? {
                     trial.size = trial.size.max(answer.ratio_to_limit());
                     trial.clears &= answer.ratio_to_limit() < 1.0;
                 }
@@ -120,7 +123,7 @@ impl FaultGroup {
         self.trials.sort_by_key(|trial| {
             (
                 trial.verdict.severity(),
-                trial.stalls(),
+                trial.leaves_too_many_undecided(),
                 trial.is_worse,
                 trial.fix.loss.is_some(),
             )
@@ -130,12 +133,15 @@ impl FaultGroup {
             return Ok(());
         };
         if is_casual {
-            let rules = survey.rules().with_all(&best.fix.overrides)?;
+            let rules = survey.baseline_scenario().with_all(&best.fix.overrides)?;
             let strong = panel.play(Role::Strong, &rules, SampleSize::Full)?;
-            self.for_strong = fault.check.ask(lab, &strong)?.filter(Answer::is_judged);
+            self.for_strong = fault
+                .check
+                .measure_and_judge(lab, &strong)?
+                .filter(Answer::is_judged);
             best.clears &= self.for_strong.iter().all(Answer::is_met);
         }
-        self.harm = panel.ask(&best.played, |topic| topic != fault.topic())?;
+        self.harm = panel.answer_checks(&best.played, |topic| topic != fault.topic())?;
         self.harm.retain(|after| {
             let before = survey.answer(after.topic(), after.role());
             after.is_fault()
@@ -165,7 +171,7 @@ impl FaultGroup {
             .map_or(0.0, Answer::ratio_to_limit);
         let after = fault
             .check
-            .ask(&panel.lab, &best.played)?
+            .measure_and_judge(&panel.lab, &best.played)?
             .as_ref()
             .map_or(0.0, Answer::ratio_to_limit);
         Ok(fault.role().faults_count_against_rules()

@@ -12,7 +12,7 @@ use crate::document::Plot;
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
 use crate::present::CommandLine;
-use crate::stats::{Estimate, highest};
+use crate::stats::{Estimate, estimate_of_highest};
 
 /// Sets the limit on how often a deal's favourite (its likeliest winner) may win: a fair share,
 /// plus this fraction of the distance from there to 100%. With four players the limit is 50%.
@@ -53,9 +53,9 @@ pub(crate) const CHECK: Check = Check {
 
 /// For each kind of player (casual, strong or the user's own), the win rate of a deal's likeliest
 /// winner, of its second likeliest, and so on.
-pub(crate) struct Favourites(Vec<(PlayedTable, Vec<Estimate>)>);
+pub(crate) struct FavouriteWinRates(Vec<(PlayedTable, Vec<Estimate>)>);
 
-impl Favourites {
+impl FavouriteWinRates {
     /// Measures how often a deal's likeliest winner wins, for each kind of player. A table of mixed
     /// strategies is left out, since its likeliest winner may just be its best player.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
@@ -90,7 +90,7 @@ impl Favourites {
         for (kind, chances) in &self.0 {
             by_rank.push(kind.series(chances.clone()));
             by_advantage.push(kind.series([
-                highest(kind.seat_rates()),
+                estimate_of_highest(kind.seat_rates()),
                 wins_with_it(kind),
                 chances[0],
             ]));

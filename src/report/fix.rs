@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::error::Result;
-use crate::model::{Origin, RuleValue};
+use crate::model::{DefaultOrigin, RuleValue};
 use crate::present::set_flags;
 use crate::scenario::{Override, Scenario};
 
@@ -87,7 +87,7 @@ pub(super) fn all_overrides(fixes: &[Fix]) -> Vec<Override> {
 /// the change may be the cause of a fault. The keys in `team_keys` are left alone, because other
 /// teams would change what the win rates mean.
 pub(super) fn fixes_undoing_user_changes(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>> {
-    let as_written = table.unchanged()?;
+    let as_written = table.with_game_defaults()?;
     let mut fixes = Vec::new();
     for key in &table.schema().keys {
         let name = key.name.as_str();
@@ -95,7 +95,7 @@ pub(super) fn fixes_undoing_user_changes(table: &Scenario, team_keys: &[&str]) -
         if table.value(name) == usual || team_keys.contains(&name) {
             continue;
         }
-        let back = if key.origin == Origin::Rule {
+        let back = if key.origin == DefaultOrigin::Rule {
             "as the rules have it"
         } else {
             "to its usual value"

@@ -19,14 +19,14 @@ pub(crate) struct HeatGrid {
 }
 
 /// Keys of the rules, each with its new value.
-pub(crate) type Changes = Vec<(&'static str, i64)>;
+pub(crate) type RuleChanges = Vec<(&'static str, i64)>;
 
 pub(crate) struct GridAxis {
     label: &'static str,
     /// The label of each position along this axis of the heat map.
     pub steps: Vec<String>,
     /// For each position along this axis, the rule keys that it sets and their values.
-    changes: Vec<Changes>,
+    changes: Vec<RuleChanges>,
     /// The index of the position along this axis at which the scenario's rules are unchanged.
     pub current: usize,
 }
@@ -39,7 +39,7 @@ impl GridAxis {
         label: &'static str,
         table: &Scenario,
         offsets: &[i64],
-        changes_at: impl Fn(i64) -> Changes,
+        changes_at: impl Fn(i64) -> RuleChanges,
         name_of: impl Fn(&Scenario) -> String,
     ) -> Self {
         let mut axis = Self {

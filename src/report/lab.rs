@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::slice;
 use std::sync::Arc;
 
-use super::played::{PlayedTable, Record, Role, SampleSize};
+use super::played::{PlayedTable, Role, SampleSize, StudyRecord};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, MAX_PLAYERS, Metric, PlayerRow, RowSchema};
@@ -55,15 +55,15 @@ pub(crate) struct Lab {
     /// The number of games asked for the user's own scenario. The sample sizes of all the report's
     /// other tables are scaled to this number.
     main_games: u64,
-    records: Memo<(Scenario, SampleSize), Record>,
-    pilots: Memo<Scenario, Pilot>,
+    records: Memo<(Scenario, SampleSize), StudyRecord>,
+    pilots: Memo<Scenario, PilotResult>,
     chances_by_rank: Memo<(Scenario, SampleSize), Vec<Estimate>>,
 }
 
 /// The result of a table's first few games: their mean number of turns, and whether any hit the
 /// round limit.
 #[derive(Clone, Copy)]
-pub(super) struct Pilot {
+pub(super) struct PilotResult {
     turns: f64,
     pub has_unfinished: bool,
 }
@@ -91,7 +91,7 @@ impl Lab {
     /// the games that were finished.
     pub(super) fn play_main_table(&self, scenario: &Scenario, runner: &Runner) -> Result<Summary> {
         let mut usual_games = USUAL_GAMES;
-        if scenario.games.is_none() && !scenario.resolve()?.table.searches() {
+        if scenario.games.is_none() && !scenario.resolve()?.table.uses_play_outs() {
             usual_games = self.affordable_games(USUAL_GAMES, &[scenario])?;
         }
         let study = Study::new(
@@ -137,7 +137,7 @@ impl Lab {
     /// Plays each of `tables` on the same deals as `baseline`, so that their differences are
     /// paired. A table is not paired if it has a larger sample cached, or if it needs another
     /// number of games or another seat rotation than the baseline.
-    pub(super) fn diff(
+    pub(super) fn play_paired_with(
         &self,
         baseline: &PlayedTable,
         tables: Vec<Scenario>,
@@ -161,7 +161,7 @@ impl Lab {
             for (version, table) in versions.iter().enumerate().skip(1) {
                 self.records.set(
                     (without_games_and_goals(table), SampleSize::Full),
-                    Record {
+                    StudyRecord {
                         version,
                         ..first.clone()
                     },
@@ -178,7 +178,7 @@ impl Lab {
     /// It gets half the ordinary number of games, unless a full sample is cached or its games are
     /// so short that they cost little.
     pub fn play_variation(&self, players: &PlayedTable, table: Scenario) -> Result<PlayedTable> {
-        let is_short = self.pilot(&table)?.turns < self.workload.usual_turns / 10.0;
+        let is_short = self.play_pilot_games(&table)?.turns < self.workload.usual_turns / 10.0;
         let is_halved = players.size == SampleSize::Full
             && !is_short
             && self.cached_record(&table, SampleSize::Full).is_none();
@@ -306,7 +306,7 @@ impl Lab {
     pub fn affordable_games(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
         let mut turns = 0.0;
         for table in tables {
-            turns += self.pilot(table)?.turns;
+            turns += self.play_pilot_games(table)?.turns;
         }
         let mean_turns = turns / tables.len() as f64;
         let affordable = (wanted as f64 * MAX_TURNS_TO_USUAL_RATIO * self.workload.usual_turns
@@ -321,7 +321,7 @@ impl Lab {
     }
 
     /// Plays a table's first few games, to see how long they are.
-    pub(super) fn pilot(&self, table: &Scenario) -> Result<Pilot> {
+    pub(super) fn play_pilot_games(&self, table: &Scenario) -> Result<PilotResult> {
         let mut table = without_games_and_goals(table);
         table.rotate = false;
         self.pilots.get_or(table.clone(), || {
@@ -332,7 +332,7 @@ impl Lab {
             let tally = self.runner.tally(&design, PILOT_GAMES, None)?;
             let sample = design.sample(&tally, 0);
             let turns = sample.get("rounds").value * table.player_names().len() as f64;
-            Ok(Pilot {
+            Ok(PilotResult {
                 turns,
                 has_unfinished: sample.unfinished() > 0,
             })
@@ -344,13 +344,13 @@ impl Lab {
         self.runner.cancel.check().and(outcome)
     }
 
-    fn cached_record(&self, table: &Scenario, size: SampleSize) -> Option<Record> {
+    fn cached_record(&self, table: &Scenario, size: SampleSize) -> Option<StudyRecord> {
         self.records.get(&(without_games_and_goals(table), size))
     }
 
     /// Plays each version of the rules on the same deals, and counts the report's metrics. The
     /// length of the first version's games decides how many are played.
-    fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<Record> {
+    fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<StudyRecord> {
         self.play_study(versions, self.games_at(&versions[0], size)?, |design| {
             self.workload.track(design, versions, size)
         })
@@ -363,7 +363,7 @@ impl Lab {
         versions: &[Scenario],
         games: u64,
         track: impl Fn(&mut Design) + Sync,
-    ) -> Result<Record> {
+    ) -> Result<StudyRecord> {
         let versions = versions
             .iter()
             .map(|table| without_games_and_goals(table).with_games(games))
@@ -403,15 +403,15 @@ impl Workload {
 struct RecordKeeper<F>(F);
 
 impl<F: Fn(&mut Design) + Sync> Probe for RecordKeeper<F> {
-    type Reading = Record;
+    type Reading = StudyRecord;
 
     fn track(&self, _: CellKey, design: &mut Design) -> Result<()> {
         self.0(design);
         Ok(())
     }
 
-    fn read(&self, group: PlayedGroup) -> Record {
-        Record {
+    fn read(&self, group: PlayedGroup) -> StudyRecord {
+        StudyRecord {
             group: Arc::new(group),
             version: 0,
         }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::experiment::{ComparePlan, Standings};
 use crate::request::CompareRequest;
 use crate::stats::Estimate;
-use crate::study::distinct;
+use crate::study::without_duplicates;
 use crate::text::{listed_names, strings};
 
 pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in \
@@ -20,8 +20,8 @@ pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes 
 /// Lists the strategies to compare: those that come with the game, except the slow ones that search
 /// ahead, and then the user's own.
 pub(crate) fn strategies(survey: &Survey) -> Result<Vec<String>> {
-    let rules = survey.rules();
-    Ok(distinct(
+    let rules = survey.baseline_scenario();
+    Ok(without_duplicates(
         [
             rules.plain_bundled_strategies()?,
             rules.player_names().to_vec(),
@@ -90,7 +90,7 @@ pub(crate) fn set_result(
 }
 
 /// Returns how `newcomer` does at a table of `rivals`, or how it does alone in a solo game.
-pub(crate) fn result(standings: &Standings, newcomer: &str, rivals: &str) -> Estimate {
+pub(crate) fn newcomer_estimate(standings: &Standings, newcomer: &str, rivals: &str) -> Estimate {
     let table = standings
         .tables
         .iter()
@@ -113,8 +113,8 @@ pub(crate) fn chart(standings: &Standings, name: &str, title: &str, measure: Axi
 
 /// Writes a sentence that names each strategy which, when the whole table plays it, no single
 /// player can clearly beat by switching to another.
-pub(crate) fn unbeaten(standings: &Standings) -> String {
-    match &standings.unbeaten()[..] {
+pub(crate) fn unbeaten_sentence(standings: &Standings) -> String {
+    match &standings.unbeaten_rivals()[..] {
         [] => "Every table is beaten by some newcomer, so the best way to play depends on the \
                others."
             .into(),

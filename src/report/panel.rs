@@ -86,7 +86,7 @@ impl Panel {
 
     /// Returns `rules` with casual or strong players in every seat, as `role` says. Strong players
     /// who have not yet been trained for `rules` first get a short training.
-    pub fn table(&self, role: Role, rules: &Scenario) -> Result<Scenario> {
+    pub fn scenario_for_role(&self, role: Role, rules: &Scenario) -> Result<Scenario> {
         if role == Role::Casual {
             return self.all_playing(rules, self.definition.casual);
         }
@@ -112,7 +112,8 @@ impl Panel {
     }
 
     pub fn play(&self, role: Role, rules: &Scenario, size: SampleSize) -> Result<PlayedTable> {
-        self.lab.play(role, self.table(role, rules)?, size)
+        self.lab
+            .play(role, self.scenario_for_role(role, rules)?, size)
     }
 
     /// Plays `rules` with strong players who keep the parameters that were trained for the
@@ -129,7 +130,7 @@ impl Panel {
     }
 
     /// Answers, for `players`, each check whose name `is_asked` accepts.
-    pub fn ask(
+    pub fn answer_checks(
         &self,
         players: &PlayedTable,
         is_asked: impl Fn(&str) -> bool,
@@ -140,7 +141,7 @@ impl Panel {
             .checks_of_rules()
             .filter(|check| is_asked(check.topic))
         {
-            answers.extend(check.ask(&self.lab, players)?);
+            answers.extend(check.measure_and_judge(&self.lab, players)?);
         }
         Ok(answers)
     }

@@ -28,7 +28,7 @@ pub(crate) struct PlayedTable {
     /// The sample size from which follow-up experiments on this table, such as variations of its
     /// rules, derive their own numbers of games.
     pub size: SampleSize,
-    pub(super) record: Record,
+    pub(super) record: StudyRecord,
     /// Figures that were computed outside the table's tally, by metric name. `get` prefers them to
     /// the tally's metric of the same name.
     added: BTreeMap<&'static str, Estimate>,
@@ -36,14 +36,14 @@ pub(crate) struct PlayedTable {
 
 /// What a study counted, and which of the study's versions of the rules this record is about.
 #[derive(Clone)]
-pub(super) struct Record {
+pub(super) struct StudyRecord {
     pub group: Arc<PlayedGroup>,
     /// The index of this record's version of the rules in the study. Version 0 is the baseline, and
     /// later versions were played on the same deals.
     pub version: usize,
 }
 
-impl Record {
+impl StudyRecord {
     pub fn sample(&self) -> Sample<'_> {
         self.group.designs[0].sample(&self.group.tally, self.version)
     }
@@ -116,7 +116,7 @@ impl Role {
 }
 
 impl PlayedTable {
-    pub(super) fn new(role: Role, table: Scenario, size: SampleSize, record: Record) -> Self {
+    pub(super) fn new(role: Role, table: Scenario, size: SampleSize, record: StudyRecord) -> Self {
         Self {
             role,
             name: role.name(),
@@ -250,7 +250,7 @@ impl PlayedTable {
     pub fn change_to(&self, other: &Self, quantity: NamedQuantity) -> Option<QuantityChange> {
         let before = self.get_if_ended(quantity.metric);
         let after = other.get_if_ended(quantity.metric);
-        let change = after.less(&before);
+        let change = after.minus_independent(&before);
         change.value.is_finite().then_some(QuantityChange {
             quantity,
             before,

@@ -2,11 +2,13 @@
 //! they need only one import.
 
 pub(crate) use super::chapter::{Chapter, ClaimRuling, Draft, GameReport, chapter};
-pub(crate) use super::check::{Answer, BalanceArea, Check, Excuse, excuse_paragraphs, worst};
+pub(crate) use super::check::{
+    AlternativePlayStyle, Answer, BalanceArea, Check, excuse_paragraphs, worst,
+};
 pub(crate) use super::common::*;
 pub(crate) use super::definition::ReportDefinition;
 pub(crate) use super::fix::{Fix, with_player_count, with_rules_if_allowed};
-pub(crate) use super::heat_grid::{Changes, GridAxis, HeatGrid};
+pub(crate) use super::heat_grid::{GridAxis, HeatGrid, RuleChanges};
 pub(crate) use super::lab::{Lab, Workload};
 pub(crate) use super::panel::EXPERT;
 pub(crate) use super::played::{
@@ -25,6 +27,7 @@ pub(crate) use crate::model::{MAX_PLAYERS, Metric, PlayerRow, RowSchema, RuleVal
 pub(crate) use crate::present::CommandLine;
 pub(crate) use crate::scenario::{Goal, Scenario};
 pub(crate) use crate::stats::{
-    Estimate, Ratio, Signal, Statistic, Unit, Verdict, extremes, highest, mean_of, share_of,
+    Estimate, Ratio, Signal, Statistic, Unit, Verdict, estimate_of_highest, highest_and_lowest,
+    mean_of, share_of,
 };
 pub(crate) use crate::text::{counted, listed, listed_names};

@@ -1,6 +1,6 @@
 //! The quantities that a report talks about, and the words for their values and their changes.
 
-use super::words::{digits, with_decimals, with_noun};
+use super::words::{format_to_precision, with_decimals, with_noun};
 use crate::stats::{Estimate, Unit};
 
 pub(crate) const LENGTH: NamedQuantity =
@@ -66,19 +66,19 @@ impl NamedQuantity {
     }
 
     /// Writes a value without its noun, for a sentence that has the noun elsewhere: `131`, `6.1`.
-    pub fn bare(&self, figure: Estimate) -> String {
-        digits(self.unit, figure)
+    pub fn format_without_noun(&self, figure: Estimate) -> String {
+        format_to_precision(self.unit, figure)
     }
 
     /// Writes a value for a sentence: `131 rounds`, `6.1 percentage points`.
     pub fn in_full(&self, figure: Estimate) -> String {
-        with_noun(&self.bare(figure), self.full_noun())
+        with_noun(&self.format_without_noun(figure), self.full_noun())
     }
 
     /// Writes a value for a table: `131 rounds`, `6.1 points`.
     pub fn in_brief(&self, figure: Estimate) -> String {
         with_noun(
-            &self.bare(figure),
+            &self.format_without_noun(figure),
             if self.unit == Unit::Gap {
                 "point"
             } else {
@@ -88,8 +88,8 @@ impl NamedQuantity {
     }
 
     /// Writes an interval with enough digits to tell its ends apart: `between 5.8 and 6.2 rounds`.
-    pub fn interval(&self, figure: Estimate) -> String {
-        let decimals = self.unit.decimals(&figure).min(2);
+    pub fn format_interval(&self, figure: Estimate) -> String {
+        let decimals = self.unit.decimals_to_show(&figure).min(2);
         let low = with_decimals(self.unit, figure.low, decimals);
         let high = with_decimals(self.unit, figure.high, decimals);
         let end = with_noun(&high, self.full_noun());
@@ -103,12 +103,12 @@ impl NamedQuantity {
     /// Describes a change of value, such as `falls from 131 to 70 rounds` when `verb` is "falls",
     /// or `stays at 70 rounds` if both values round to the same text.
     pub fn describe_change(&self, verb: &str, before: Estimate, after: Estimate) -> String {
-        if self.bare(before) == self.bare(after) {
+        if self.format_without_noun(before) == self.format_without_noun(after) {
             return format!("stays at {}", self.in_full(after));
         }
         format!(
             "{verb} from {} to {}",
-            self.bare(before),
+            self.format_without_noun(before),
             self.in_full(after)
         )
     }

@@ -8,7 +8,7 @@ use super::played::PlayedTable;
 use super::quantity::QuantityChange;
 use super::survey::Survey;
 use crate::error::Result;
-use crate::model::{Domain, Origin, RuleValue};
+use crate::model::{DefaultOrigin, Domain, RuleValue};
 use crate::study::overrides_text;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Readings {
 /// the game's figures.
 pub(super) struct AlternativeRuleReading {
     pub key: String,
-    pub origin: Origin,
+    pub origin: DefaultOrigin,
     /// The key and the value as `KEY=VALUE`.
     pub setting: String,
     /// A clause that says what the rule's alternative value means in play, such as `players may
@@ -48,8 +48,8 @@ impl Readings {
         let mut readings = Self::default();
         for key in &focus.table.schema().keys {
             let name = key.name.as_str();
-            if !matches!(key.origin, Origin::Ruling | Origin::Gm)
-                || focus.table.overrider(name).is_some()
+            if !matches!(key.origin, DefaultOrigin::Ruling | DefaultOrigin::Gm)
+                || focus.table.overriding_rule(name).is_some()
             {
                 continue;
             }

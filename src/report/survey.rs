@@ -52,7 +52,7 @@ impl Survey {
         let (mut rules, slow_strategies) = without_search(scenario)?;
         rules.goals.clear();
         let is_cut_short = rules.integer("max_rounds") > EXPERIMENT_ROUND_LIMIT
-            && panel.lab.pilot(&rules)?.has_unfinished;
+            && panel.lab.play_pilot_games(&rules)?.has_unfinished;
         if is_cut_short {
             rules = rules.with_set("max_rounds", EXPERIMENT_ROUND_LIMIT)?;
         }
@@ -75,10 +75,10 @@ impl Survey {
 
         let mut answers = Vec::new();
         for kind in [&casual, &strong].into_iter().chain(&own) {
-            answers.extend(panel.ask(kind, |_| true)?);
+            answers.extend(panel.answer_checks(kind, |_| true)?);
         }
         if players_differ {
-            answers.extend(UNEVEN_TABLE_CHECK.ask(&panel.lab, &seated)?);
+            answers.extend(UNEVEN_TABLE_CHECK.measure_and_judge(&panel.lab, &seated)?);
         }
         let focus = own
             .filter(|own| own.meets(RequiredEndings::SomeWinners))
@@ -99,7 +99,7 @@ impl Survey {
 
     /// Returns the baseline scenario, to which fixes are applied: the user's, without goals or slow
     /// strategies.
-    pub fn rules(&self) -> &Scenario {
+    pub fn baseline_scenario(&self) -> &Scenario {
         &self.seated.table
     }
 
@@ -244,12 +244,12 @@ fn without_search(scenario: &Scenario) -> Result<(Scenario, Vec<String>)> {
     let mut players = Vec::new();
     let mut slow = Vec::new();
     for player in &table.players {
-        players.push(if player.searches() {
+        players.push(if player.uses_play_outs() {
             &scenario.schema().default_strategy
         } else {
             &player.name
         });
-        if player.searches() && !slow.contains(&player.name) {
+        if player.uses_play_outs() && !slow.contains(&player.name) {
             slow.push(player.name.clone());
         }
     }

@@ -41,7 +41,7 @@ pub(super) fn fixes_against<'a>(
     survey: &Survey,
     answers: impl IntoIterator<Item = &'a Answer>,
 ) -> Result<Vec<Fix>> {
-    let rules = survey.rules();
+    let rules = survey.baseline_scenario();
     let mut fixes = Vec::new();
     let mut is_of_set_up = false;
     for answer in answers {
@@ -80,7 +80,7 @@ impl FixTrial {
             Some(after) if after.is_judged() => after
                 .source
                 .paired_change(fault.check.quantity)
-                .unwrap_or(after.figure.less(&fault.figure)),
+                .unwrap_or(after.figure.minus_independent(&fault.figure)),
             _ => Estimate::UNDEFINED,
         };
         let gain = if fault.limit_is_minimum() {
@@ -93,8 +93,8 @@ impl FixTrial {
         // that a tiny gain on a marginal fault does not look worthwhile.
         let way_to_bar = fault
             .goal
-            .overshoot(fault.figure.value)
-            .max(fault.bar().value / 2.0);
+            .distance_past_bound(fault.figure.value)
+            .max(fault.limit_estimate().value / 2.0);
         let verdict = if after.iter().all(Answer::is_met) || (is_real && gain.value > 0.0) {
             Verdict::Met
         } else if !is_real
@@ -126,7 +126,7 @@ impl FixTrial {
 
     /// Whether the fix leaves too many games unfinished or without a winner to judge. That narrows
     /// every gap in win rates, but is no real help.
-    pub fn stalls(&self) -> bool {
+    pub fn leaves_too_many_undecided(&self) -> bool {
         !self.after.iter().all(Answer::is_judged)
     }
 }

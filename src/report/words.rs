@@ -14,7 +14,7 @@ pub(crate) fn cannot_judge_heading(why: &str) -> String {
 
 /// Writes a rate, such as `28.1%`.
 pub(crate) fn percent(rate: Estimate) -> String {
-    digits(Unit::Rate, rate)
+    format_to_precision(Unit::Rate, rate)
 }
 
 /// Writes a rate that has no interval, such as `25%` or `33.3%`.
@@ -24,23 +24,23 @@ pub(crate) fn exact_percent(rate: f64) -> String {
 
 /// Writes a rate to the nearest whole per cent.
 pub(crate) fn whole_percent(rate: f64) -> String {
-    Unit::Rate.rounded(rate, 0)
+    Unit::Rate.format_rounded(rate, 0)
 }
 
 /// Writes a mean, such as `18.1`.
 pub(crate) fn number(mean: Estimate) -> String {
-    digits(Unit::Number, mean)
+    format_to_precision(Unit::Number, mean)
 }
 
 /// Writes a figure with the decimals that its interval supports, and one decimal at most.
-pub(super) fn digits(unit: Unit, figure: Estimate) -> String {
-    let is_large = (figure.value * unit.scale()).abs() >= 100.0;
-    let is_whole = figure.exact && unit.bare(figure.value, 1).ends_with(".0");
+pub(super) fn format_to_precision(unit: Unit, figure: Estimate) -> String {
+    let is_large = (figure.value * unit.display_factor()).abs() >= 100.0;
+    let is_whole = figure.exact && unit.format_without_suffix(figure.value, 1).ends_with(".0");
     let most_decimals = if is_large || is_whole { 0 } else { 1 };
     with_decimals(
         unit,
         figure.value,
-        unit.decimals(&figure).min(most_decimals),
+        unit.decimals_to_show(&figure).min(most_decimals),
     )
 }
 
@@ -48,9 +48,9 @@ pub(super) fn digits(unit: Unit, figure: Estimate) -> String {
 /// unit, so that the caller can add a noun.
 pub(super) fn with_decimals(unit: Unit, value: f64, decimals: usize) -> String {
     if unit == Unit::Rate {
-        unit.rounded(value, decimals)
+        unit.format_rounded(value, decimals)
     } else {
-        unit.bare(value, decimals)
+        unit.format_without_suffix(value, decimals)
     }
 }
 

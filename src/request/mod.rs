@@ -12,7 +12,7 @@ pub(crate) use command::{
     ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest, TuneRequest, parse_budget,
 };
 pub(crate) use format_1::Format1Request;
-pub(crate) use options::{StudyOptions, check_options, no_such_option, refusal};
+pub(crate) use options::{StudyOptions, check_options, no_such_option, refusal_reason};
 pub(crate) use progress::Observer;
 pub use progress::Progress;
 pub(crate) use shard::Shard;

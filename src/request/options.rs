@@ -55,7 +55,7 @@ pub(crate) struct StudyOptions {
 /// The reason why `command` does not accept the shared option `option`, or `None` if the command
 /// accepts it. The shared options are `across`, `adapt`, `precision`, `games`, `goal`, `check`,
 /// `shard`, `print-job` and `resume`.
-pub(crate) fn refusal(command: &str, option: &str) -> Option<&'static str> {
+pub(crate) fn refusal_reason(command: &str, option: &str) -> Option<&'static str> {
     let reason = match (command, option) {
         ("rules", "across") | ("replay", "games") | ("merge", "check") => return None,
         ("rules" | "list" | "init", _) => "it plays no games",
@@ -81,7 +81,7 @@ pub(crate) fn refusal(command: &str, option: &str) -> Option<&'static str> {
 /// option's name, and whether the user gave that option.
 pub(crate) fn check_options(command: &str, options: &[(&str, bool)]) -> Result<()> {
     for &(option, is_given) in options {
-        if let Some(reason) = refusal(command, option).filter(|_| is_given) {
+        if let Some(reason) = refusal_reason(command, option).filter(|_| is_given) {
             return Err(no_such_option(command, option, reason));
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::command::{Command, SweepRequest, TuneRequest};
-use super::options::{StudyOptions, refusal};
+use super::options::{StudyOptions, refusal_reason};
 use crate::error::{Error, Result};
 use crate::model::{Registry, RuleFile};
 use crate::scenario::{Adapt, Scenario, StoredScenario, Vary, parse_number};
@@ -94,7 +94,7 @@ impl Request {
             if !self.options.across.is_empty() {
                 *scenario = scenario.with_across(&self.options.across)?;
             } else if let Some(reason) =
-                refusal(command, "across").filter(|_| !scenario.across.is_empty())
+                refusal_reason(command, "across").filter(|_| !scenario.across.is_empty())
             {
                 *scenario = scenario.without_across();
                 warning = Some(format!(
@@ -146,7 +146,7 @@ impl Request {
             scenario
                 .adapt
                 .take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
-            if let Some(reason) = refusal(command, "adapt")
+            if let Some(reason) = refusal_reason(command, "adapt")
                 && scenario.adapt.take().is_some()
             {
                 warning = Some(format!(
@@ -172,7 +172,9 @@ impl Request {
             };
             first.precision = Some(precision);
             first.games = None;
-        } else if first.games.is_some() || refusal(self.command.name(), "precision").is_some() {
+        } else if first.games.is_some()
+            || refusal_reason(self.command.name(), "precision").is_some()
+        {
             first.precision = None;
         }
         Ok(())
@@ -227,11 +229,11 @@ impl Request {
 
     /// Converts the request to a form that can be serialised, with the files that it uses embedded.
     /// Only files that have already been read are embedded, so prepare the job first.
-    pub fn stored(&self) -> Result<StoredRequest> {
+    pub fn to_stored(&self) -> Result<StoredRequest> {
         let scenarios = self
             .scenarios
             .iter()
-            .map(Scenario::stored)
+            .map(Scenario::to_stored)
             .collect::<Result<_>>()?;
         Ok(Request {
             command: self.command.clone(),

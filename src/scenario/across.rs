@@ -125,7 +125,9 @@ impl Scenario {
             for (change, value) in combination {
                 match &value.strategies[..] {
                     [] if value.files.value.is_unset() => scenario.apply(&change)?,
-                    [] => scenario.rules.give(change.key(), value.files.clone()),
+                    [] => scenario
+                        .rules
+                        .set_from_user(change.key(), value.files.clone()),
                     [one] if change.key() == STRATEGY => {
                         scenario.set_seats(vec![one.name.clone(); scenario.seats.len()])
                     }
@@ -197,7 +199,9 @@ impl Scenario {
         let mut value = AcrossValue::default();
         match change.key() {
             STRATEGY if is_number => {
-                return Err(entry.node.mismatch(STRATEGY, "a strategy's name or file"));
+                return Err(entry
+                    .node
+                    .wrong_type_error(STRATEGY, "a strategy's name or file"));
             }
             key @ (STRATEGY | PLAYERS) if !is_number => {
                 changed.set_players(&entry.node, directory)?;
@@ -218,7 +222,7 @@ impl Scenario {
                 .is_some_and(|key| matches!(key.domain, Domain::Files(_))) =>
             {
                 changed.set_rule(entry, directory)?;
-                value.files = changed.rules.given(key).cloned().unwrap_or_default();
+                value.files = changed.rules.user_value(key).cloned().unwrap_or_default();
             }
             _ => changed.apply(change)?,
         }
@@ -248,7 +252,7 @@ impl Across {
     }
 
     /// The value that this key of `across` has in `scenario` itself, before `across` changes it.
-    pub fn replaces(&self, scenario: &Scenario) -> RuleValue {
+    pub fn original_value(&self, scenario: &Scenario) -> RuleValue {
         match self.values.key() {
             STRATEGY => BTreeSet::from_iter(scenario.seats.clone())
                 .into_iter()

@@ -125,7 +125,9 @@ impl Scenario {
         let Some(at_start) = &self.as_loaded().adapt else {
             return now;
         };
-        let is_present = self.present().any(|named| named.name == at_start.strategy);
+        let is_present = self
+            .strategies_in_use()
+            .any(|named| named.name == at_start.strategy);
         match now {
             Some(now) => (now != at_start.to_string()).then_some(now),
             None => is_present.then(|| NO_ADAPT.into()),
@@ -133,7 +135,7 @@ impl Scenario {
     }
 
     /// Whether `key` is a parameter that the adapting players may change.
-    pub(super) fn adapts(&self, key: &str) -> bool {
+    pub(super) fn is_adapting_param(&self, key: &str) -> bool {
         let Some(adapt) = &self.adapt else {
             return false;
         };

@@ -91,7 +91,7 @@ impl Scenario {
 
     fn canonical(&self) -> CanonicalScenario {
         let mut code = vec![Arc::as_ptr(&self.game).cast()];
-        for named in self.present() {
+        for named in self.strategies_in_use() {
             if let StrategySource::Rust(strategy) = &named.source {
                 code.push(Arc::as_ptr(strategy).cast());
             }
@@ -114,7 +114,7 @@ impl Scenario {
                 .collect(),
             params: Fields(self.effective_params()),
             strategies: self
-                .present()
+                .strategies_in_use()
                 .map(|named| (&named.name, named.file().map(strategy_text)))
                 .collect(),
             seed_text: seed_text(self.seed),
@@ -161,7 +161,7 @@ fn canonical_rule(value: &RuleValue) -> CanonicalRule {
 }
 
 fn strategy_text(file: &StrategyFile) -> StrategyText {
-    let base = file.base().map(|base| NamedText {
+    let base = file.play_out_strategy().map(|base| NamedText {
         name: base.name.clone(),
         text: base.source.text.clone(),
         grammar: None,

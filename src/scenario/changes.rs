@@ -30,13 +30,14 @@ impl Scenario {
         let mut changes = Vec::new();
         for key in &self.schema().keys {
             let name = &key.name;
-            let is_overridden = earlier.overrider(name).is_some() && self.overrider(name).is_some();
+            let is_overridden =
+                earlier.overriding_rule(name).is_some() && self.overriding_rule(name).is_some();
             if earlier.rules.value(name) != self.rules.value(name) && !is_overridden {
-                let before = key.sentence(&earlier.rules, seats);
+                let before = key.rulebook_sentence(&earlier.rules, seats);
                 changes.push(DescribedChange {
                     key: name.clone(),
                     before,
-                    after: key.sentence(&self.rules, seats),
+                    after: key.rulebook_sentence(&self.rules, seats),
                 });
             }
         }

@@ -131,7 +131,7 @@ pub(super) struct AcrossValue {
 }
 
 /// A scenario that is ready to play.
-pub(crate) struct Checked {
+pub(crate) struct CheckedScenario {
     pub table: TableConfig,
     pub warnings: Vec<String>,
 }
@@ -175,7 +175,7 @@ impl Scenario {
     }
 
     /// Checks that the rules, the players and their parameters all fit together.
-    pub fn resolve(&self) -> Result<Checked> {
+    pub fn resolve(&self) -> Result<CheckedScenario> {
         let mut table = TableConfig {
             game: self.game.clone(),
             rules: self.rules.clone(),
@@ -183,7 +183,7 @@ impl Scenario {
         };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
         table.check_keys_read()?;
-        Ok(Checked { table, warnings })
+        Ok(CheckedScenario { table, warnings })
     }
 
     pub(super) fn goal_texts(&self) -> Vec<String> {

@@ -93,7 +93,7 @@ impl Scenario {
         let params = self
             .changed_params()
             .into_iter()
-            .filter(|(key, _)| !self.adapts(key));
+            .filter(|(key, _)| !self.is_adapting_param(key));
         let mut parts = vec![players.to_owned()];
         for (key, value) in self.changed_rules().into_iter().chain(params) {
             if left_out.contains(&key.as_str()) {
@@ -113,7 +113,7 @@ impl Scenario {
     /// The files of the strategies that have a seat, and of the guests: strategies that have been
     /// added without a seat so that their parameters can be set.
     pub fn present_files(&self) -> impl Iterator<Item = &StrategyFile> {
-        self.present().filter_map(NamedStrategy::file)
+        self.strategies_in_use().filter_map(NamedStrategy::file)
     }
 
     /// The data type (such as integer or text) of an output column that can hold all of `values`.

@@ -198,7 +198,7 @@ impl Scenario {
         values: &[RuleValue],
     ) -> Vec<(String, String)> {
         let name = format!("{stem}.toml");
-        match file.base() {
+        match file.play_out_strategy() {
             Some(base) if !base.is_bundled(self.schema()) => {
                 let base_name = format!("{stem}-base.toml");
                 vec![

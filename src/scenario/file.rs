@@ -33,7 +33,7 @@ impl Scenario {
         };
         let game = loader
             .games
-            .find(node.text("game")?)
+            .find(node.to_str("game")?)
             .map_err(|error| error.at(&node.place))?;
         let mut scenario = Self::as_written(game, loader.clone())?;
         if let Some(entry) = entries
@@ -74,29 +74,29 @@ impl Scenario {
     pub(super) fn read_entry(&mut self, entry: &Entry, directory: &Path) -> Result<()> {
         let Entry { key, node, .. } = entry;
         match key.as_str() {
-            "game" | "about" => _ = node.text(key)?,
+            "game" | "about" => _ = node.to_str(key)?,
             PLAYERS => self.set_players(node, directory)?,
             "games" => self.games = Some(read_game_count(node)?),
             // A seed may be in quotes, since TOML's whole numbers end at 2^63.
-            "seed" if let Some(Ok(seed)) = node.scalar().as_str().map(str::parse) => {
+            "seed" if let Some(Ok(seed)) = node.as_scalar().as_str().map(str::parse) => {
                 self.seed = seed
             }
             "seed" => self.seed = node.integer_in(key, 0..=u64::MAX)?,
-            "rotate" => self.rotate = node.flag(key)?,
+            "rotate" => self.rotate = node.to_bool(key)?,
             "goals" => {
                 for item in node.items() {
                     self.goals
-                        .push(Goal::parse_at(item.text(key)?, item.place.clone())?);
+                        .push(Goal::parse_at(item.to_str(key)?, item.place.clone())?);
                 }
             }
             "adapt" => {
-                let adapt = Adapt::parse(node.text(key)?, std::slice::from_ref(self));
+                let adapt = Adapt::parse(node.to_str(key)?, std::slice::from_ref(self));
                 self.adapt = adapt.map_err(|error| error.in_file_at(&node.place))?;
             }
             "across" => {
                 let mut texts = Vec::new();
                 for item in node.items() {
-                    texts.push(item.text(key)?.into());
+                    texts.push(item.to_str(key)?.into());
                 }
                 self.set_across(&texts, directory)
                     .map_err(|error| error.in_file_at(&node.place))?;
@@ -105,7 +105,7 @@ impl Scenario {
             _ => {
                 // The key is unknown. TOML parses `odds.base = 85` as a section called `odds`, so
                 // the dotted key is rebuilt for the error message.
-                let dotted = match node.flattened(key).unwrap_or_default().first() {
+                let dotted = match node.flattened_entries(key).unwrap_or_default().first() {
                     Some(inner) => format!("{key}.{}", inner.key),
                     None => key.clone(),
                 };
@@ -122,7 +122,7 @@ impl Scenario {
 
     /// Reads `[rules]` or `[params]`.
     fn read_section(&mut self, section: &str, node: &Node, directory: &Path) -> Result<()> {
-        let mut entries = node.flattened(section)?;
+        let mut entries = node.flattened_entries(section)?;
         // `KEY.seatN` is set after `KEY`, whichever of the two is written first.
         entries.sort_by_key(|entry| self.schema().seat_entry(&entry.key).is_some());
         for entry in entries {
@@ -154,11 +154,11 @@ impl Scenario {
 }
 
 fn read_game_count(node: &Node) -> Result<u64> {
-    let text = match node.scalar() {
+    let text = match node.as_scalar() {
         RuleValue::Text(text) => text.clone(),
         RuleValue::Integer(count) => count.to_string(),
         RuleValue::Float(Float(count)) => count.to_string(),
-        _ => return Err(node.mismatch("games", "a number, such as 100000 or \"1M\"")),
+        _ => return Err(node.wrong_type_error("games", "a number, such as 100000 or \"1M\"")),
     };
     parse_games(&text).map_err(|error| error.at(&node.place))
 }

@@ -104,8 +104,8 @@ impl Goal {
     ) -> JudgedGoal {
         let mut leeway = leeway_of(&self.metric);
         if let Some(minus) = &self.minus {
-            unit = unit.change();
-            leeway = leeway.less(leeway_of(minus));
+            unit = unit.difference_unit();
+            leeway = leeway.for_difference(leeway_of(minus));
         }
         let verdict = self.verdict(&estimate, leeway);
         let hangs_on_unfinished = verdict != self.verdict_of_interval(&estimate);
@@ -120,7 +120,7 @@ impl Goal {
     }
 
     /// Says how far `value` is beyond its nearer bound. The result is negative within the goal.
-    pub fn overshoot(&self, value: f64) -> f64 {
+    pub fn distance_past_bound(&self, value: f64) -> f64 {
         (self.low - value).max(value - self.high).min(f64::INFINITY)
     }
 

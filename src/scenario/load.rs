@@ -46,7 +46,7 @@ impl Scenario {
     }
 
     /// A new scenario for this scenario's game, with the default rules and players.
-    pub fn unchanged(&self) -> Result<Self> {
+    pub fn with_game_defaults(&self) -> Result<Self> {
         Self::load(
             &self.schema().name,
             Loader::in_memory(&self.loader.games, []),

@@ -163,7 +163,7 @@ impl Loader {
     /// The path from which to read a strategy. It is `None` if `name_or_path` does not look like a
     /// path and is neither a bundled strategy nor an existing file.
     fn locate(&self, schema: &Schema, name_or_path: &str, directory: &Path) -> Option<PathBuf> {
-        let Some(text) = schema.strategy(name_or_path) else {
+        let Some(text) = schema.bundled_strategy_text(name_or_path) else {
             let path = directory.join(name_or_path);
             return (name_or_path.contains(['/', '\\', '.']) || self.has(&path)).then_some(path);
         };
@@ -195,7 +195,7 @@ impl Loader {
         if let Some(other) = self
             .games
             .schemas()
-            .find(|other| other.strategy(name).is_some())
+            .find(|other| other.bundled_strategy_text(name).is_some())
         {
             let error = error.help(format!("`{name}` plays {}", other.name));
             return error.command_help(format!("`evenodds list {game}` shows this game's"));
@@ -207,7 +207,7 @@ impl Loader {
                 known
                     .iter()
                     .copied()
-                    .filter(|other| schema.strategy(other).is_none()),
+                    .filter(|other| schema.bundled_strategy_text(other).is_none()),
             ),
         )
     }

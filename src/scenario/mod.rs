@@ -27,7 +27,7 @@ mod values;
 mod vary;
 
 pub(crate) use changes::DescribedChange;
-pub(crate) use definition::{Across, Adapt, Checked, Scenario};
+pub(crate) use definition::{Across, Adapt, CheckedScenario, Scenario};
 pub(crate) use describe::Lineage;
 pub(crate) use goal::Goal;
 pub(crate) use input::{read_memory, read_scenario_or_result};

@@ -133,22 +133,22 @@ impl Node {
 
     /// The node's value without source positions. A TOML table gives `Unset`, since no key takes
     /// one.
-    pub fn value(&self) -> RuleValue {
+    pub fn to_rule_value(&self) -> RuleValue {
         match &self.shape {
-            Shape::List(items) => items.iter().map(Self::value).collect(),
-            _ => self.scalar().clone(),
+            Shape::List(items) => items.iter().map(Self::to_rule_value).collect(),
+            _ => self.as_scalar().clone(),
         }
     }
 
     /// The node's value with a number normalised, so that `0.5`, `0.50` and `"50%"` compare equal.
     pub fn normal_value(&self) -> RuleValue {
         // Adding 0 drops the sign of a negative zero.
-        self.number()
-            .map_or_else(|| self.value(), |number| (number + 0.0).into())
+        self.to_number()
+            .map_or_else(|| self.to_rule_value(), |number| (number + 0.0).into())
     }
 
     /// The node's boolean, number or string. A list or a TOML table gives `Unset`.
-    pub fn scalar(&self) -> &RuleValue {
+    pub fn as_scalar(&self) -> &RuleValue {
         match &self.shape {
             Shape::Scalar(value) => value,
             Shape::List(_) | Shape::Table(_) => &RuleValue::Unset,
@@ -160,8 +160,8 @@ impl Node {
     }
 
     /// The node's value, if it is a finite number or a percentage string such as `"30%"`.
-    pub fn number(&self) -> Option<f64> {
-        match self.scalar() {
+    pub fn to_number(&self) -> Option<f64> {
+        match self.as_scalar() {
             RuleValue::Text(text) if text.ends_with('%') => parse_number(text),
             value => value.as_f64(),
         }
@@ -174,7 +174,7 @@ impl Node {
         key: &str,
         range: RangeInclusive<T>,
     ) -> Result<T> {
-        let whole = match *self.scalar() {
+        let whole = match *self.as_scalar() {
             RuleValue::Integer(value) => T::try_from(value).ok(),
             RuleValue::Float(Float(value)) if value.fract() == 0.0 => {
                 T::try_from(value as i128).ok()
@@ -182,7 +182,7 @@ impl Node {
             _ => None,
         };
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
-            let error = self.mismatch(
+            let error = self.wrong_type_error(
                 key,
                 &format!("a whole number from {} to {}", range.start(), range.end()),
             );
@@ -194,25 +194,25 @@ impl Node {
         })
     }
 
-    pub fn flag(&self, key: &str) -> Result<bool> {
-        self.scalar()
+    pub fn to_bool(&self, key: &str) -> Result<bool> {
+        self.as_scalar()
             .as_bool()
-            .ok_or_else(|| self.mismatch(key, "true or false"))
+            .ok_or_else(|| self.wrong_type_error(key, "true or false"))
     }
 
-    pub fn text(&self, key: &str) -> Result<&str> {
-        self.scalar()
+    pub fn to_str(&self, key: &str) -> Result<&str> {
+        self.as_scalar()
             .as_str()
-            .ok_or_else(|| self.mismatch(key, "text in quotes"))
+            .ok_or_else(|| self.wrong_type_error(key, "text in quotes"))
     }
 
     /// Reads the node as a string, with its source position. Any other value gives the error "`key`
     /// must be `expected`".
-    pub fn phrase(&self, key: &str, expected: &str) -> Result<Phrase> {
+    pub fn to_phrase(&self, key: &str, expected: &str) -> Result<Phrase> {
         let text = self
-            .scalar()
+            .as_scalar()
             .as_str()
-            .ok_or_else(|| self.mismatch(key, expected))?;
+            .ok_or_else(|| self.wrong_type_error(key, expected))?;
         Ok(Phrase {
             text: text.into(),
             place: self.place.clone(),
@@ -228,14 +228,14 @@ impl Node {
     }
 
     /// The entries of the TOML section `[key]`, with nested sections flattened into dotted keys.
-    pub fn flattened(&self, key: &str) -> Result<Vec<Entry>> {
+    pub fn flattened_entries(&self, key: &str) -> Result<Vec<Entry>> {
         let Shape::Table(entries) = &self.shape else {
-            return Err(self.mismatch(key, &format!("a section, headed `[{key}]`")));
+            return Err(self.wrong_type_error(key, &format!("a section, headed `[{key}]`")));
         };
         let mut flat = Vec::new();
         for entry in entries {
             if let Shape::Table(_) = entry.node.shape {
-                for inner in entry.node.flattened(&entry.key)? {
+                for inner in entry.node.flattened_entries(&entry.key)? {
                     flat.push(Entry {
                         key: format!("{}.{}", entry.key, inner.key),
                         ..inner
@@ -261,8 +261,8 @@ impl Node {
     }
 
     /// The error for a value that is not what `key` takes.
-    pub fn mismatch(&self, key: &str, expected: &str) -> Error {
-        let found = match self.scalar() {
+    pub fn wrong_type_error(&self, key: &str, expected: &str) -> Error {
+        let found = match self.as_scalar() {
             RuleValue::Float(_) if let Some(typed) = self.typed_percentage() => typed.into(),
             RuleValue::Float(Float(number)) => format!("{number:?}"),
             RuleValue::Text(text) if text.len() <= MAX_QUOTED_TEXT_BYTES => {
@@ -276,7 +276,7 @@ impl Node {
         };
         let error =
             Error::input(format!("`{key}` must be {expected}, not {found}")).at(&self.place);
-        let Some(text) = self.scalar().as_str() else {
+        let Some(text) = self.as_scalar().as_str() else {
             return error;
         };
         match typo_hint(text) {

@@ -67,12 +67,12 @@ impl Override {
     }
 
     pub fn value(&self) -> RuleValue {
-        self.0.node.value()
+        self.0.node.to_rule_value()
     }
 
     /// The value, if it is a number or a percentage.
     pub fn number(&self) -> Option<f64> {
-        self.0.node.number()
+        self.0.node.to_number()
     }
 
     /// The override's value as the number that a strategy's rules read: `true` is 1 and `false` is

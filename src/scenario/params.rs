@@ -221,7 +221,7 @@ impl Scenario {
     fn strategy_of(&self, owner: &str) -> Option<&NamedStrategy> {
         match seat_number(owner) {
             Some(seat) => self.strategies.get(self.seats.get(seat.checked_sub(1)?)?),
-            None => self.present().find(|named| named.name == owner),
+            None => self.strategies_in_use().find(|named| named.name == owner),
         }
     }
 

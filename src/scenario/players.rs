@@ -38,7 +38,7 @@ impl Scenario {
 
     /// Whether `name` is a bundled strategy, or one that has been loaded into this scenario.
     pub fn knows_strategy(&self, name: &str) -> bool {
-        self.strategies.contains_key(name) || self.schema().strategy(name).is_some()
+        self.strategies.contains_key(name) || self.schema().bundled_strategy_text(name).is_some()
     }
 
     /// Returns a copy with `players` in the seats. Each is a strategy's name or path, and `A*4`
@@ -84,7 +84,7 @@ impl Scenario {
     pub fn plain_bundled_players(&self) -> Result<Vec<Player>> {
         let mut players = Vec::new();
         for file in bundled_strategies(self.schema())? {
-            if !file.searches() {
+            if !file.uses_play_outs() {
                 players.push(Player {
                     name: file.name.clone(),
                     policy: file.policy([])?,
@@ -126,7 +126,7 @@ impl Scenario {
     }
 
     /// The strategies that have a seat, or were added without one (`is_guest`), sorted by name.
-    pub(super) fn present(&self) -> impl Iterator<Item = &NamedStrategy> {
+    pub(super) fn strategies_in_use(&self) -> impl Iterator<Item = &NamedStrategy> {
         self.strategies
             .values()
             .filter(|named| named.is_guest || self.seats.contains(&named.name))
@@ -136,7 +136,7 @@ impl Scenario {
     /// commas between the strategies.
     pub(super) fn set_players(&mut self, node: &Node, directory: &Path) -> Result<()> {
         let mut items = Vec::new();
-        match node.scalar() {
+        match node.as_scalar() {
             RuleValue::Integer(_) | RuleValue::Float(_) => {
                 let count = node.integer_in(PLAYERS, 1..=MAX_PLAYERS)?;
                 self.set_seats(self.seats.iter().cycle().take(count).cloned().collect());
@@ -157,9 +157,10 @@ impl Scenario {
             }
             _ => {
                 for item in node.items() {
-                    let text = item.scalar().as_str();
-                    let text =
-                        text.ok_or_else(|| item.mismatch(PLAYERS, "names or files of strategies"))?;
+                    let text = item.as_scalar().as_str();
+                    let text = text.ok_or_else(|| {
+                        item.wrong_type_error(PLAYERS, "names or files of strategies")
+                    })?;
                     items.push(PlayerItem {
                         text,
                         place: Some(item.place.clone()),
@@ -247,8 +248,8 @@ impl Scenario {
         directory: &Path,
         named_by: NamedBy,
     ) -> Result<NamedStrategy> {
-        let must_be_bundled =
-            named_by == NamedBy::User && self.schema().strategy(name_or_path).is_some();
+        let must_be_bundled = named_by == NamedBy::User
+            && self.schema().bundled_strategy_text(name_or_path).is_some();
         if let Some(named) = self.strategies.get(name_or_path)
             && (!must_be_bundled || named.name_or_path == name_or_path)
         {
@@ -277,7 +278,7 @@ impl Scenario {
     /// same name is an error, except that a seated bundled one not marked `is_guest` is replaced.
     pub(super) fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
         self.check_name(&guest.name)?;
-        let staying = self.present().filter(|named| {
+        let staying = self.strategies_in_use().filter(|named| {
             named.is_guest
                 || named
                     .file()

@@ -139,13 +139,13 @@ impl ParamRange {
     }
 
     /// Where `value` lies in the range, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
+    pub fn fraction_of_range(&self, value: f64) -> f64 {
         (value - self.low) / self.width()
     }
 
     /// Rounds `value` for writing to a strategy file: to the nearest listed value, or the nearest
     /// step, or else to enough decimals to give 300 to 3,000 values within `width_near(start)`.
-    pub fn nearest(&self, value: f64, start: f64) -> f64 {
+    pub fn round_to_allowed(&self, value: f64, start: f64) -> f64 {
         if self.is_listed() {
             return self.nearest_listed(value).param_number();
         }

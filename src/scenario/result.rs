@@ -214,7 +214,7 @@ impl Scenario {
         }
         let value = RuleValue::List(files);
         let place = Entry::from_json(file, name, &json!(value)).key_place;
-        self.rules.give(
+        self.rules.set_from_user(
             name,
             GivenValue {
                 value,

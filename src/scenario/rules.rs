@@ -10,7 +10,7 @@ use super::overrides::Override;
 use super::values::{checked_number, given_value, seat_values, set_seat_value};
 use super::vary::Vary;
 use crate::error::{Error, Result};
-use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile, RuleValue, no_such_seat};
+use crate::model::{DefaultOrigin, ListBy, MAX_PLAYERS, RuleFile, RuleValue, no_such_seat};
 
 impl Scenario {
     /// Returns a copy with the override applied. A rule's value is checked now. Strategy
@@ -99,7 +99,7 @@ impl Scenario {
 
     /// Returns a copy with the override of `key` undone, or `None` if `key` has not been overridden
     /// since the scenario was loaded.
-    pub fn reverted(&self, key: &str) -> Option<Self> {
+    pub fn without_override(&self, key: &str) -> Option<Self> {
         let index = self
             .history
             .changes
@@ -122,9 +122,10 @@ impl Scenario {
             Some((list, seat)) if !self.params.contains_key(key) => {
                 set_seat_value(&mut next.rules, list, seat, loaded.rule_value(key), None);
             }
-            _ => next
-                .rules
-                .give(key, loaded.rules.given(key).cloned().unwrap_or_default()),
+            _ => next.rules.set_from_user(
+                key,
+                loaded.rules.user_value(key).cloned().unwrap_or_default(),
+            ),
         }
         Some(next)
     }
@@ -136,7 +137,7 @@ impl Scenario {
             let key = change.key();
             if !self.params.contains_key(key)
                 && self.is_param_key(key)
-                && let Some(reverted) = self.reverted(key)
+                && let Some(reverted) = self.without_override(key)
             {
                 *self = reverted;
                 self.set_param(change.entry().clone());
@@ -187,7 +188,7 @@ impl Scenario {
     }
 
     /// The name of another rule whose current value makes the game ignore the rule `key`, if any.
-    pub fn overrider(&self, key: &str) -> Option<String> {
+    pub fn overriding_rule(&self, key: &str) -> Option<String> {
         self.game.overrider(&self.rules, key)
     }
 
@@ -218,7 +219,7 @@ impl Scenario {
                 return Err(no_such_seat(seat, MAX_PLAYERS).at(key_place));
             }
             let value = match list.list {
-                Some(ListBy::SeatOr(_)) => node.text(key)?.into(),
+                Some(ListBy::SeatOr(_)) => node.to_str(key)?.into(),
                 _ => checked_number(list, key, node)?,
             };
             set_seat_value(&mut self.rules, list, seat, value, Some(node.place.clone()));
@@ -228,7 +229,7 @@ impl Scenario {
             .key(key)
             .ok_or_else(|| self.unknown_key(key).at(key_place))?;
         self.rules
-            .give(&key.name, given_value(key, node, &self.loader, directory)?);
+            .set_from_user(&key.name, given_value(key, node, &self.loader, directory)?);
         Ok(())
     }
 
@@ -240,7 +241,7 @@ impl Scenario {
             .schema()
             .keys
             .iter()
-            .filter(|key| key.origin != Origin::House);
+            .filter(|key| key.origin != DefaultOrigin::House);
         keys.any(|key| {
             key.name
                 .split_once('.')

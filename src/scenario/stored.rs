@@ -36,7 +36,7 @@ pub(crate) struct StoredScenario {
 impl Scenario {
     /// Converts the scenario for storing in a job. The stored files include those that clones of
     /// the scenario have read, since clones share one file cache.
-    pub fn stored(&self) -> Result<StoredScenario> {
+    pub fn to_stored(&self) -> Result<StoredScenario> {
         if let Some((name, _)) = self
             .strategies
             .iter()
@@ -62,7 +62,7 @@ impl Scenario {
 impl StoredScenario {
     /// Makes a scenario stored by release 0.1.0 compare equal to one stored today. That release
     /// wrote no `seed_text`, and its Windows builds stored bundled strategies with CRLF.
-    pub fn normalise(&mut self) {
+    pub fn upgrade_legacy_form(&mut self) {
         self.seed_text = self
             .seed_text
             .take()

@@ -63,7 +63,7 @@ impl StrategyFile {
         let entries = parse_file(&source)?;
         let game = find(&entries, "game");
         if let Some(Entry { node, .. }) = game
-            && let played = node.text("game")?
+            && let played = node.to_str("game")?
             && played != schema.name
         {
             games.find(played).map_err(|error| error.at(&node.place))?;
@@ -120,7 +120,7 @@ impl StrategyFile {
             node,
         } in section_entries(&entries, "train")?
         {
-            let phrase = node.phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
+            let phrase = node.to_phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
             ranges.push(
                 ParamRange::parse(&script_params, &key, &phrase)
                     .map_err(|error| error.at(&key_place))?,
@@ -133,7 +133,7 @@ impl StrategyFile {
             programs,
             params: script_params,
         };
-        let about = find(&entries, "about").map_or(Ok(""), |entry| entry.node.text("about"))?;
+        let about = find(&entries, "about").map_or(Ok(""), |entry| entry.node.to_str("about"))?;
         Ok(Arc::new(Self {
             name: name.into(),
             about: about.into(),
@@ -145,19 +145,21 @@ impl StrategyFile {
         }))
     }
 
-    pub fn searches(&self) -> bool {
+    pub fn uses_play_outs(&self) -> bool {
         self.search.is_some()
     }
 
     /// If this strategy has a `[search]`: the strategy that every seat follows in its play-outs.
-    pub(super) fn base(&self) -> Option<&Self> {
+    pub(super) fn play_out_strategy(&self) -> Option<&Self> {
         Some(&self.search.as_ref()?.base)
     }
 
     /// Whether the file is, word for word, the bundled strategy of its name.
     pub(super) fn is_bundled(&self, schema: &Schema) -> bool {
-        schema.strategy(&self.name) == Some(&self.source.text)
-            && self.base().is_none_or(|base| base.is_bundled(schema))
+        schema.bundled_strategy_text(&self.name) == Some(&self.source.text)
+            && self
+                .play_out_strategy()
+                .is_none_or(|base| base.is_bundled(schema))
     }
 
     /// Whether both strategy files have the same text, as do the `base` strategies of their
@@ -165,8 +167,8 @@ impl StrategyFile {
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.source.text == other.source.text
             && self
-                .base()
-                .zip(other.base())
+                .play_out_strategy()
+                .zip(other.play_out_strategy())
                 .is_none_or(|(a, b)| a.is_same(b))
     }
 
@@ -230,9 +232,9 @@ impl StrategyFile {
                 let param = &mut script.params[index];
                 param.value = match param.kind {
                     Type::Number => node
-                        .number()
-                        .ok_or_else(|| node.mismatch(key, "a number"))?,
-                    Type::Truth => node.flag(key)?.into(),
+                        .to_number()
+                        .ok_or_else(|| node.wrong_type_error(key, "a number"))?,
+                    Type::Truth => node.to_bool(key)?.into(),
                 };
             } else if let (PLAYOUTS_KEY, Some(search)) = (name, &mut search) {
                 search.playouts = node.integer_in(key, PLAYOUT_COUNT_RANGE)?;
@@ -248,7 +250,7 @@ fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
 
 /// The entries of the section `[name]`, or none if the file lacks it.
 fn section_entries(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
-    find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened(name))
+    find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened_entries(name))
 }
 
 fn check_top_level_key(schema: &Schema, entry: &Entry) -> Result<()> {
@@ -286,7 +288,7 @@ fn read_search(
         ));
         return Err(error.help("name a strategy that has no `[search]`"));
     };
-    let entries = section.node.flattened("search")?;
+    let entries = section.node.flattened_entries("search")?;
     if let Some(entry) = entries
         .iter()
         .find(|entry| !KEYS.contains(&entry.key.as_str()))
@@ -307,7 +309,7 @@ fn read_search(
     Ok(SearchSection {
         playouts: count,
         playouts_place: playouts.place.clone(),
-        base: find_base(base.text("base")?).map_err(|error| error.at(&base.place))?,
+        base: find_base(base.to_str("base")?).map_err(|error| error.at(&base.place))?,
         base_place: base.place.clone(),
     })
 }
@@ -332,7 +334,7 @@ fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<V
         }
         let value = node.normal_value();
         if !value.is_number() && value.as_bool().is_none() {
-            let error = node.mismatch(&key, "a number, true or false");
+            let error = node.wrong_type_error(&key, "a number, true or false");
             return Err(if is_decision(schema, &key) {
                 error.help(MISPLACED_DECISION_HELP)
             } else {
@@ -369,20 +371,20 @@ fn read_programs(
         let mut program = Program::default();
         match find(entries, name).map(|entry| &entry.node) {
             Some(node) if decision.is_yes_no() => {
-                let (RuleValue::Bool(_) | RuleValue::Text(_)) = node.scalar() else {
+                let (RuleValue::Bool(_) | RuleValue::Text(_)) = node.as_scalar() else {
                     return Err(node
-                        .mismatch(name, "one condition in quotes")
+                        .wrong_type_error(name, "one condition in quotes")
                         .help("join conditions with `and` or `or`"));
                 };
                 let condition = Phrase {
-                    text: node.scalar().to_argument(),
+                    text: node.as_scalar().to_argument(),
                     place: node.place.clone(),
                 };
                 program = parser.condition(decision, &condition)?;
             }
             Some(node) => {
                 for item in node.items() {
-                    let rule = item.phrase(name, "a rule in quotes, or a list of them")?;
+                    let rule = item.to_phrase(name, "a rule in quotes, or a list of them")?;
                     program.rules.push(parser.rule(decision, &rule)?);
                 }
             }

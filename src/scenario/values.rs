@@ -16,18 +16,18 @@ pub(super) fn given_value(
     directory: &Path,
 ) -> Result<GivenValue> {
     let name = &key.name;
-    let word = node.scalar().as_str();
+    let word = node.as_scalar().as_str();
     if (node.items().is_empty() || word == Some("none")) && key.default.is_unset() {
         return Ok(GivenValue::default());
     }
     let value = match &key.domain {
-        Domain::Bool => node.flag(name)?.into(),
+        Domain::Bool => node.to_bool(name)?.into(),
         Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => node
             .items()
             .iter()
             .map(|item| checked_number(key, name, item))
             .collect::<Result<_>>()?,
-        Domain::IntegerOrNone(..) if word == Some("none") => node.value(),
+        Domain::IntegerOrNone(..) if word == Some("none") => node.to_rule_value(),
         Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => {
             checked_number(key, name, node)?
         }
@@ -40,17 +40,17 @@ pub(super) fn given_value(
                     error
                 });
             }
-            node.value()
+            node.to_rule_value()
         }
         Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
             if let Some(item) = node
                 .items()
                 .iter()
-                .find(|item| item.scalar().as_str().is_none())
+                .find(|item| item.as_scalar().as_str().is_none())
             {
                 return Err(invalid_value_error(key, name, item));
             }
-            node.value()
+            node.to_rule_value()
         }
         Domain::Texts(example) => {
             return Err(invalid_value_error(key, name, node).help(format!("for example {example}")));
@@ -61,7 +61,7 @@ pub(super) fn given_value(
         Domain::Files(kind) => {
             let mut files = Vec::new();
             for item in node.items() {
-                let path = directory.join(item.text(name)?);
+                let path = directory.join(item.to_str(name)?);
                 files.push(RuleValue::File(
                     loader
                         .rule_file(kind, &path)
@@ -88,13 +88,13 @@ fn invalid_value_error(key: &Key, name: &str, node: &Node) -> Error {
     } else {
         ""
     };
-    node.mismatch(name, &(key.domain.describe() + list_note))
+    node.wrong_type_error(name, &(key.domain.describe() + list_note))
 }
 
 /// Reads `node` as one number within the range of the rule `key`. `name` names the rule in errors.
 pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
     let mismatch = || invalid_value_error(key, name, node);
-    match (&key.domain, node.number()) {
+    match (&key.domain, node.to_number()) {
         (Domain::IntegerOrNone(..), None) => Err(mismatch()),
         (Domain::Integer(..), None) if key.list.is_some() => Err(mismatch()),
         (&Domain::Integer(low, high) | &Domain::IntegerOrNone(low, high), _) => {
@@ -141,12 +141,12 @@ pub(super) fn set_seat_value(
     let mut entries = seat_values(rules, list);
     entries[seat - 1] = entry;
     let mut item_places = rules
-        .given(&list.name)
+        .user_value(&list.name)
         .map(|given| given.item_places.clone())
         .unwrap_or_default();
     item_places.resize(entries.len(), None);
     item_places[seat - 1] = place.clone();
-    rules.give(
+    rules.set_from_user(
         &list.name,
         GivenValue {
             value: RuleValue::List(entries),

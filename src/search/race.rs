@@ -55,13 +55,13 @@ impl Race {
         evaluator: &mut E,
         rank: impl Fn(&E) -> Vec<usize>,
     ) -> Result<()> {
-        while self.round(evaluator, &rank(evaluator))? {}
+        while self.run_round(evaluator, &rank(evaluator))? {}
         Ok(())
     }
 
     /// Runs one round of the race among the candidates whose indexes `ranking` lists, best first.
     /// Returns whether any candidate was evaluated.
-    pub fn round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {
+    pub fn run_round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {
         let looks = self.plan_round(
             ranking,
             |candidate| evaluator.trials(candidate),
@@ -176,7 +176,7 @@ pub(crate) fn best_of(
 pub(crate) fn weighted_mean(first: Estimate, second: Estimate, weight: f64) -> Estimate {
     first
         .rescaled(1.0 - weight, 0.0)
-        .less(&second.rescaled(weight, 0.0).negated())
+        .minus_independent(&second.rescaled(weight, 0.0).negated())
 }
 
 /// The sort key of a score. NaN becomes negative infinity, and -0.0 becomes 0.0 so that they tie.

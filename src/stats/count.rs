@@ -28,7 +28,7 @@ const MAX_VALUE_FOR_PASS_PER_VALUE: u32 = 32;
 impl Tally {
     /// Builds the tally of a batch of consecutive deals, the first of which is number `first_deal`.
     /// `games` has one `Rows` for each game of a deal, with a row for each deal.
-    pub fn of(plan: &Plan, games: &[Rows], first_deal: u64, level: Level) -> Self {
+    pub fn from_rows(plan: &Plan, games: &[Rows], first_deal: u64, level: Level) -> Self {
         let mut whole = Self::new(plan);
         if plan.strata <= 1 {
             whole.count_signals(

@@ -38,7 +38,7 @@ impl Estimate {
     }
 
     /// An estimate of `value` whose interval covers `value` and the intervals of two measurements.
-    pub(crate) fn spanning(value: f64, [a, b]: [Self; 2]) -> Self {
+    pub(crate) fn covering_both(value: f64, [a, b]: [Self; 2]) -> Self {
         Self::new(
             value,
             a.low.min(b.low).min(value),
@@ -58,7 +58,7 @@ impl Estimate {
 
     /// The difference `self - other` of two independent estimates. Their intervals are combined by
     /// Newcombe's method.
-    pub(crate) fn less(&self, other: &Self) -> Self {
+    pub(crate) fn minus_independent(&self, other: &Self) -> Self {
         let value = self.value - other.value;
         Self {
             value,
@@ -105,7 +105,7 @@ impl Estimate {
 
 /// The item with the highest estimate and the item with the lowest, leaving out undefined
 /// estimates. Returns `None` if fewer than two items have a defined estimate.
-pub(crate) fn extremes<T: Clone>(
+pub(crate) fn highest_and_lowest<T: Clone>(
     items: impl IntoIterator<Item = (T, Estimate)>,
 ) -> Option<[(T, Estimate); 2]> {
     let mut items: Vec<_> = items

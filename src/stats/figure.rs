@@ -72,7 +72,7 @@ impl Leeway {
 
     /// How far unfinished games could move the difference of two figures, where `self` belongs to
     /// the first figure and `other` to the figure that is subtracted.
-    pub fn less(self, other: Self) -> Self {
+    pub fn for_difference(self, other: Self) -> Self {
         Self {
             down: self.down + other.up,
             up: self.up + other.down,

@@ -6,7 +6,7 @@ use super::unit::Unit;
 
 /// Says of each difference whether it is statistically significant, by Holm's method for multiple
 /// comparisons. The chance of any false positive in the whole list is at most 5%.
-pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
+pub(crate) fn significant_by_holm(differences: &[Estimate]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..differences.len())
         .filter(|&index| !differences[index].value.is_nan())
         .collect();
@@ -29,7 +29,7 @@ pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
 
 /// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end
 /// of its interval is corrected for the number of figures, by Bonferroni's method.
-pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
+pub(crate) fn estimate_of_highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     let figures: Vec<Estimate> = figures
         .into_iter()
         .filter(|figure| !figure.value.is_nan())
@@ -85,18 +85,23 @@ mod tests {
     #[test]
     fn a_difference_that_is_real_alone_may_be_chance_among_many() {
         assert_eq!(
-            holm(&[estimate_with_z_score(-2.5), Estimate::UNDEFINED]),
+            significant_by_holm(&[estimate_with_z_score(-2.5), Estimate::UNDEFINED]),
             [true, false]
         );
         let mut many = vec![estimate_with_z_score(0.3); 30];
         many.extend([estimate_with_z_score(-2.5), estimate_with_z_score(4.0)]);
-        assert_eq!(holm(&many).iter().position(|&is_real| is_real), Some(31));
+        assert_eq!(
+            significant_by_holm(&many)
+                .iter()
+                .position(|&is_real| is_real),
+            Some(31)
+        );
     }
 
     #[test]
     fn an_interval_without_width_is_real_unless_it_is_at_zero() {
         assert_eq!(
-            holm(&[Estimate::exact(0.0), Estimate::exact(1.0)]),
+            significant_by_holm(&[Estimate::exact(0.0), Estimate::exact(1.0)]),
             [false, true]
         );
     }

@@ -6,8 +6,8 @@ use super::estimate::Estimate;
 use super::groups::{GroupBy, GroupTally};
 use super::plan::Plan;
 use super::signal::{Ratio, Signal};
-use super::tally::{Count, Tally};
-use super::textbook::{Z95, student, wilson};
+use super::tally::{Tally, TallyEntry};
+use super::textbook::{Z95, student_t_interval, wilson_interval};
 
 /// A tally together with the `Plan` that lists which sums it holds, from which means, variances and
 /// intervals are computed. Asking for a sum that the plan does not list panics.
@@ -20,7 +20,7 @@ pub(crate) struct Moments<'a> {
 impl<'a> Moments<'a> {
     pub fn rate(&self, ratio: &Ratio) -> Estimate {
         let (value, variance) = self.contrast(&[(1.0, ratio)]);
-        wilson(value, variance, self.trials(ratio))
+        wilson_interval(value, variance, self.trials(ratio))
     }
 
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
@@ -129,7 +129,7 @@ impl<'a> Moments<'a> {
         let members = sums.players as f64;
         let players = grouping.signals().len() as f64 * self.deals();
         let spread = sums.squared_players as f64 - members * members / self.deals();
-        wilson(
+        wilson_interval(
             members / players,
             spread.max(0.0) / (players * players),
             self.deals(),
@@ -144,7 +144,7 @@ impl<'a> Moments<'a> {
             .groupings
             .iter()
             .position(|grouping| grouping.name() == name)?;
-        let is_counted = !self.tally.missing.contains(&Count::Grouping(index));
+        let is_counted = !self.tally.missing.contains(&TallyEntry::Grouping(index));
         is_counted.then(|| (&self.plan.groupings[index], &self.tally.groupings[index]))
     }
 
@@ -152,7 +152,7 @@ impl<'a> Moments<'a> {
     pub fn sum(&self, signal: &Signal) -> f64 {
         match signal.as_constant() {
             Some(constant) => f64::from(constant) * self.deals(),
-            None => self.tally.total(Count::Sum(self.plan.signals[signal])),
+            None => self.tally.total(TallyEntry::Sum(self.plan.signals[signal])),
         }
     }
 
@@ -183,7 +183,7 @@ impl<'a> Moments<'a> {
             .iter()
             .map(|(_, ratio)| self.trials(ratio))
             .fold(f64::INFINITY, f64::min);
-        student(value, variance, trials)
+        student_t_interval(value, variance, trials)
     }
 
     /// The weighted sum of the ratios in `parts`, and that sum's variance by the delta method.
@@ -220,9 +220,9 @@ impl<'a> Moments<'a> {
         let a = self.plan.signals[x];
         let b = self.plan.signals[y];
         let product = if a == b && x.is_indicator() {
-            Count::Sum(a)
+            TallyEntry::Sum(a)
         } else {
-            Count::Product(self.plan.products[&(a.min(b), a.max(b))])
+            TallyEntry::Product(self.plan.products[&(a.min(b), a.max(b))])
         };
         self.tally.total(product) - self.sum(x) * (self.sum(y) / self.deals())
     }

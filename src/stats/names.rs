@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::signal::{ColumnTransform, Factor, Signal};
-use super::tally::{Count, Tally};
+use super::tally::{Tally, TallyEntry};
 
 /// The names of a tally's sums, in the order in which the tally holds the sums. A shard's checksum
 /// covers this struct as serialised, so fields from older shard formats must keep their order.
@@ -115,33 +115,39 @@ impl Tally {
         let products = from.product_names()?;
         Some(Self {
             deals: self.deals,
-            sums: reorder(&self.sums, &from.sums, &to.sums, Count::Sum, &mut missing)?,
+            sums: reorder(
+                &self.sums,
+                &from.sums,
+                &to.sums,
+                TallyEntry::Sum,
+                &mut missing,
+            )?,
             products: reorder(
                 &self.products,
                 &products,
                 &to.product_names()?,
-                Count::Product,
+                TallyEntry::Product,
                 &mut missing,
             )?,
             examples: reorder(
                 &self.examples,
                 &from.examples,
                 &to.examples,
-                Count::Example,
+                TallyEntry::Example,
                 &mut missing,
             )?,
             histograms: reorder(
                 &self.histograms,
                 &from.histograms,
                 &to.histograms,
-                Count::Histogram,
+                TallyEntry::Histogram,
                 &mut missing,
             )?,
             groupings: reorder(
                 &self.groupings,
                 &groupings,
                 &to.groupings,
-                Count::Grouping,
+                TallyEntry::Grouping,
                 &mut missing,
             )?,
             strata: self
@@ -161,8 +167,8 @@ fn reorder<Name: Ord, T: Clone + Default>(
     counts: &[T],
     from: &[Name],
     to: &[Name],
-    kind: fn(usize) -> Count,
-    missing: &mut BTreeSet<Count>,
+    kind: fn(usize) -> TallyEntry,
+    missing: &mut BTreeSet<TallyEntry>,
 ) -> Option<Vec<T>> {
     if from.len() != counts.len() {
         return None;

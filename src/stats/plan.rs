@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::groups::GroupBy;
-use super::signal::{Example, Ratio, Signal};
+use super::signal::{ExampleGameQuery, Ratio, Signal};
 
 /// The sums that a [`Tally`](super::Tally) keeps. They are sums over deals, because deals are
 /// independent of each other, while the games that share one deal are not.
@@ -23,7 +23,7 @@ pub(crate) struct Plan {
     pub strata: usize,
     /// Each kind of example game to look for, such as the longest, with the quantity that ranks
     /// games as read from each game of a deal.
-    pub examples: Vec<(Example, Vec<Signal>)>,
+    pub examples: Vec<(ExampleGameQuery, Vec<Signal>)>,
     /// For each histogram: the column whose values it counts, and in which games of a deal.
     pub histograms: Vec<(usize, Range<usize>)>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// Adds to the plan the sums and products that are needed to estimate each of `ratios`, and any
     /// sum or difference of them, with an interval.
-    pub fn track(&mut self, ratios: &[&Ratio]) {
+    pub fn add_sums_for(&mut self, ratios: &[&Ratio]) {
         let mut tracked = Vec::new();
         for signal in ratios
             .iter()

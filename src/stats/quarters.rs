@@ -74,7 +74,7 @@ impl Quarters {
         if self.groups == 1 {
             return Estimate::exact(0.0);
         }
-        match tally.and_then(|tally| self.rates(tally, games_per_deal)) {
+        match tally.and_then(|tally| self.best_and_worst_rates(tally, games_per_deal)) {
             Some([best, worst]) if !best.value.is_nan() => {
                 best.minus_conservative(&worst).map(|gap| gap.max(0.0))
             }
@@ -85,7 +85,11 @@ impl Quarters {
     /// The pooled rate of the quarter of the groups with the highest rates, and that of the quarter
     /// with the lowest. The quarters are picked on each board separately. Returns `None` if there
     /// is only one group.
-    pub fn rates(&self, tally: &GroupTally, games_per_deal: u64) -> Option<[Estimate; 2]> {
+    pub fn best_and_worst_rates(
+        &self,
+        tally: &GroupTally,
+        games_per_deal: u64,
+    ) -> Option<[Estimate; 2]> {
         if self.groups <= 1 {
             return None;
         }
@@ -129,7 +133,7 @@ impl Quarters {
                 0 => Estimate::new(value, 0.0, 1.0),
                 _ => hits.rate(games_per_deal),
             });
-            Estimate::spanning(value, rates)
+            Estimate::covering_both(value, rates)
         }))
     }
 

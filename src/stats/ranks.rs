@@ -49,7 +49,7 @@ pub(crate) fn chances_by_rank<const SEATS: usize>(
         );
         let value = average + real_share * (on_same.value - average);
         let both =
-            Estimate::spanning(value, [on_same, on_other]).map(|bound| bound.clamp(0.0, 1.0));
+            Estimate::covering_both(value, [on_same, on_other]).map(|bound| bound.clamp(0.0, 1.0));
         chances.push(Unit::Rate.widen(both, least_margin));
     }
     chances

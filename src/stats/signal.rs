@@ -50,7 +50,7 @@ impl Signal {
     }
 
     /// 1 if `column` holds `value`, else 0.
-    pub fn is(column: usize, value: u32) -> Self {
+    pub fn column_equals(column: usize, value: u32) -> Self {
         Self::read(column, ColumnTransform::Between(value, value))
     }
 
@@ -73,7 +73,7 @@ impl Signal {
 
     /// A copy of this formula that reads its columns from a later game of the deal: game `g +
     /// games` in place of game `g`.
-    pub fn shifted(&self, games: usize) -> Self {
+    pub fn shifted_by_games(&self, games: usize) -> Self {
         let mut shifted = self.clone();
         for factor in shifted.terms.iter_mut().flat_map(|term| &mut term.factors) {
             factor.game += games;
@@ -222,11 +222,11 @@ impl Ratio {
 
     /// A copy of this ratio that reads its columns from a later game of the deal: game `g + games`
     /// in place of game `g`.
-    pub fn shifted(&self, games: usize) -> Self {
+    pub fn shifted_by_games(&self, games: usize) -> Self {
         Self {
-            count: self.count.shifted(games),
-            debit: self.debit.shifted(games),
-            per: self.per.shifted(games),
+            count: self.count.shifted_by_games(games),
+            debit: self.debit.shifted_by_games(games),
+            per: self.per.shifted_by_games(games),
         }
     }
 }
@@ -234,7 +234,7 @@ impl Ratio {
 /// Describes a game worth replaying, such as the longest: the earliest game in which the formula
 /// `signal` is highest (and not 0), or is lowest if `lowest` is set.
 #[derive(Debug, Clone)]
-pub(crate) struct Example {
+pub(crate) struct ExampleGameQuery {
     pub name: &'static str,
     pub signal: Signal,
     pub lowest: bool,

@@ -35,12 +35,12 @@ pub(crate) struct Tally {
     /// The sums that the plan asks for but the shard that this tally came from did not hold. An
     /// estimate that needs such a sum is undefined.
     #[serde(skip)]
-    pub(super) missing: BTreeSet<Count>,
+    pub(super) missing: BTreeSet<TallyEntry>,
 }
 
 /// Identifies one entry of a tally, by the list that it is in and its index in that list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Count {
+pub(super) enum TallyEntry {
     Sum(usize),
     Product(usize),
     Example(usize),
@@ -108,7 +108,7 @@ impl Tally {
     }
 
     /// How many sums, products, groupings, examples and histograms the tally has.
-    pub fn shape(&self) -> [usize; 5] {
+    pub fn list_lengths(&self) -> [usize; 5] {
         [
             self.sums.len(),
             self.products.len(),
@@ -134,7 +134,7 @@ impl Tally {
     /// Histogram number `index`: how many games had each value. It is empty if the tally came from
     /// a shard that lacked this histogram.
     pub fn histogram(&self, index: usize) -> &[u64] {
-        if self.missing.contains(&Count::Histogram(index)) {
+        if self.missing.contains(&TallyEntry::Histogram(index)) {
             &[]
         } else {
             &self.histograms[index]
@@ -143,10 +143,12 @@ impl Tally {
 
     /// The value of the sum, or sum of products, that `count` identifies. It is NaN if the tally
     /// came from a shard that lacked that sum.
-    pub(super) fn total(&self, count: Count) -> f64 {
+    pub(super) fn total(&self, count: TallyEntry) -> f64 {
         match count {
-            Count::Sum(index) if !self.missing.contains(&count) => self.sums[index] as f64,
-            Count::Product(index) if !self.missing.contains(&count) => self.products[index] as f64,
+            TallyEntry::Sum(index) if !self.missing.contains(&count) => self.sums[index] as f64,
+            TallyEntry::Product(index) if !self.missing.contains(&count) => {
+                self.products[index] as f64
+            }
             _ => f64::NAN,
         }
     }

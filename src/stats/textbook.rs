@@ -15,7 +15,7 @@ pub(super) fn bonferroni_z(count: usize) -> f64 {
 /// Wilson's score interval for `rate`, using its measured `variance` in place of the binomial
 /// variance. With one yes/no event per deal, this is the textbook interval. The interval has a
 /// width even at a rate of 0 or 1.
-pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
+pub(super) fn wilson_interval(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
     }
@@ -38,7 +38,7 @@ pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
 
 /// Student's t interval for `mean`. `variance` is the measured variance of the mean, without
 /// Bessel's correction, which is applied here.
-pub(super) fn student(mean: f64, variance: f64, trials: f64) -> Estimate {
+pub(super) fn student_t_interval(mean: f64, variance: f64, trials: f64) -> Estimate {
     let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
     Estimate::new(mean, mean - margin, mean + margin)
 }
@@ -71,7 +71,7 @@ pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
 /// one deal are treated as perfectly correlated, which can only widen the interval.
 pub(crate) fn share_of(count: u64, among: u64, deals: u64) -> Estimate {
     let share = count as f64 / among as f64;
-    wilson(share, share * (1.0 - share) / deals as f64, deals as f64)
+    wilson_interval(share, share * (1.0 - share) / deals as f64, deals as f64)
 }
 
 #[cfg(test)]
@@ -94,7 +94,7 @@ mod tests {
             (1.0, 29.0, 0.0061, 0.1718),
         ] {
             let rate = hits / trials;
-            let found = wilson(rate, rate * (1.0 - rate) / trials, trials);
+            let found = wilson_interval(rate, rate * (1.0 - rate) / trials, trials);
             assert!(
                 (found.low - low).abs() < 5e-5 && (found.high - high).abs() < 5e-5,
                 "{hits} of {trials}: {found:?}"
@@ -113,7 +113,7 @@ mod tests {
             let mut coverage = 0.0;
             for events in (0..200).map(f64::from) {
                 let rate = events / games;
-                let found = wilson(rate, rate * (1.0 - rate) / games, deals);
+                let found = wilson_interval(rate, rate * (1.0 - rate) / games, deals);
                 if (found.low..=found.high).contains(&(expected / games)) {
                     coverage += chance;
                 }

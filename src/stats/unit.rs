@@ -18,7 +18,7 @@ pub(crate) enum Unit {
 
 impl Unit {
     /// The unit in which to show the difference between two values that have this unit.
-    pub fn change(self) -> Self {
+    pub fn difference_unit(self) -> Self {
         if self.is_fraction() {
             Self::RateChange
         } else {
@@ -53,13 +53,13 @@ impl Unit {
     }
 
     /// Formats an estimate's value without its interval, for a sentence: `28.1%`, `+1.3 points`.
-    pub fn value(self, estimate: &Estimate) -> String {
-        self.rounded(estimate.value, self.decimals(estimate))
+    pub fn format_value(self, estimate: &Estimate) -> String {
+        self.format_rounded(estimate.value, self.decimals_to_show(estimate))
     }
 
     /// `value` with this many decimals, after scaling a fraction to per cent.
-    pub fn rounded(self, value: f64, decimals: usize) -> String {
-        let number = self.bare(value, decimals);
+    pub fn format_rounded(self, value: f64, decimals: usize) -> String {
+        let number = self.format_without_suffix(value, decimals);
         let suffix = match self {
             _ if !value.is_finite() => "",
             Self::Rate => "%",
@@ -72,12 +72,12 @@ impl Unit {
         number + suffix
     }
 
-    /// Like [`Self::rounded`], but without the `%` or `points`.
-    pub fn bare(self, value: f64, decimals: usize) -> String {
+    /// Like [`Self::format_rounded`], but without the `%` or `points`.
+    pub fn format_without_suffix(self, value: f64, decimals: usize) -> String {
         if !value.is_finite() {
             return if value.is_nan() { "n/a" } else { "infinite" }.into();
         }
-        let shown = (value * self.scale()).abs();
+        let shown = (value * self.display_factor()).abs();
         let digits = if shown < 1e9 {
             format!("{shown:.decimals$}")
         } else {
@@ -94,19 +94,19 @@ impl Unit {
 
     /// The factor by which a value is multiplied for display: 100 for per cent or percentage
     /// points, and otherwise 1.
-    pub fn scale(self) -> f64 {
+    pub fn display_factor(self) -> f64 {
         if self.is_fraction() { 100.0 } else { 1.0 }
     }
 
     /// How many decimals to show: those down to the first digit of the estimate's margin.
-    pub fn decimals(self, estimate: &Estimate) -> usize {
-        let margin = estimate.margin() * self.scale();
+    pub fn decimals_to_show(self, estimate: &Estimate) -> usize {
+        let margin = estimate.margin() * self.display_factor();
         match self {
             Self::Whole => 0,
             _ if margin.is_finite() && margin > 0.0 => {
                 (-margin.log10()).ceil().clamp(0.0, 6.0) as usize
             }
-            _ if !estimate.exact && (estimate.value * self.scale()).fract() == 0.0 => 0,
+            _ if !estimate.exact && (estimate.value * self.display_factor()).fract() == 0.0 => 0,
             _ => 2,
         }
     }

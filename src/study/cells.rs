@@ -97,7 +97,7 @@ impl Cells {
     }
 
     /// The name, meaning and unit of every metric that some cell has. Ignore their estimates.
-    pub fn headings(&self) -> Figures {
+    pub fn metric_descriptions(&self) -> Figures {
         let mut all = Figures::default();
         for heading in self.headings.iter().flat_map(|headings| headings.iter()) {
             if all.find(&heading.name).is_none() {
@@ -163,7 +163,7 @@ impl Cells {
     /// the neighbouring point in the sweep's grid, or else from the latest cell of the same table
     /// and version in which players were trained.
     pub(super) fn nearest_learned_values(&self, key: CellKey) -> Option<&Adapted> {
-        let neighbour = self.study.axes.grid.neighbour(key.point);
+        let neighbour = self.study.axes.grid.earlier_neighbour(key.point);
         let neighbour = neighbour.and_then(|point| self.find(CellKey { point, ..key }));
         let earlier = neighbour
             .into_iter()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::Sample;
-use crate::stats::{Estimate, Figure, Figures, Unit, holm, size_of_change};
+use crate::stats::{Estimate, Figure, Figures, Unit, significant_by_holm, size_of_change};
 
 /// One metric's value in the baseline version (`before`) and in a later version (`after`). If a
 /// version lacks the metric, its estimate is undefined.
@@ -35,7 +35,7 @@ impl Change {
         Figure {
             name,
             meaning,
-            unit: unit.change(),
+            unit: unit.difference_unit(),
             estimate: change,
         }
     }
@@ -69,7 +69,7 @@ pub(super) fn changes_between(
         });
     }
     let estimates: Vec<Estimate> = changes.iter().map(|change| change.change).collect();
-    for (change, is_real) in changes.iter_mut().zip(holm(&estimates)) {
+    for (change, is_real) in changes.iter_mut().zip(significant_by_holm(&estimates)) {
         change.is_real = is_real;
     }
     changes

@@ -26,7 +26,7 @@ pub(crate) fn games_to_play<'a>(
 ) -> u64 {
     scenario
         .games
-        .unwrap_or(if tables.into_iter().any(TableConfig::searches) {
+        .unwrap_or(if tables.into_iter().any(TableConfig::uses_play_outs) {
             DEFAULT_GAMES_WITH_SEARCHING_PLAYER
         } else {
             usual
@@ -53,13 +53,13 @@ pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
 
 /// Which metrics to measure. Counting fewer metrics is quicker, and does not change their values.
 #[derive(Clone)]
-pub(crate) enum Wanted {
+pub(crate) enum WantedMetrics {
     All,
     /// The metrics with these names, wherever a table has them.
     Named(Vec<String>),
 }
 
-impl Wanted {
+impl WantedMetrics {
     pub fn named(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::Named(names.into_iter().map(Into::into).collect())
     }
@@ -116,8 +116,8 @@ impl Effort {
         }
     }
 
-    /// Like [`Self::spend`], for players who adapt and were trained several times. `designs` has
-    /// one design for each training's learned values, and the deals are split evenly among the
+    /// Like [`Self::play_part`], for players who adapt and were trained several times. `designs`
+    /// has one design for each training's learned values, and the deals are split evenly among the
     /// designs.
     pub fn spend_across_trainings(
         self,
@@ -127,17 +127,17 @@ impl Effort {
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {
         if designs.len() == 1 {
-            return self.spend(runner, part, margins, sink);
+            return self.play_part(runner, part, margins, sink);
         }
         let mut tallies = Vec::new();
         let mut totals = Totals::default();
-        for (index, (design, deals)) in designs.iter().zip(self.shares(designs)).enumerate() {
+        for (index, (design, deals)) in designs.iter().zip(self.split_deals(designs)).enumerate() {
             let own = Part {
                 first_deal: deals.start,
                 ..Part::of(design)
             };
             let effort = Self::Games(design.games_in(deals.end - deals.start));
-            let (tally, played) = effort.spend(
+            let (tally, played) = effort.play_part(
                 &runner.within(Scope::Training(index)),
                 own,
                 &margins,
@@ -159,7 +159,7 @@ impl Effort {
     /// Splits the deals evenly among `designs`, one range for each. For a target precision the
     /// total is fixed in advance, at what a rate of 50% would need. Playing until the interval is
     /// narrow might never end, since more games do not shrink the differences between trainings.
-    pub fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
+    pub fn split_deals(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
             // `likely_games` assumes a rate of 25%, and a rate of 50% needs 4/3 as many games.
@@ -176,7 +176,7 @@ impl Effort {
     /// Plays one part, for a number of games or until a target precision is reached. `margins`
     /// returns the half-widths of the intervals that must be within that precision. If the job is
     /// cancelled, the games played so far are returned.
-    pub fn spend(
+    pub fn play_part(
         self,
         runner: &Runner,
         part: Part<'_>,

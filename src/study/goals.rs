@@ -6,7 +6,7 @@ use crate::scenario::{Goal, Scenario, seat_number};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 
 /// The figures that a job's goals may name.
-pub(crate) struct Measurable<'a> {
+pub(crate) struct MeasurableFigures<'a> {
     pub figures: Vec<(String, Unit)>,
     /// The start of the error message for a name that is not in `figures`, such as
     /// `no table has a metric`.
@@ -14,7 +14,7 @@ pub(crate) struct Measurable<'a> {
     pub scenario: &'a Scenario,
 }
 
-impl<'a> Measurable<'a> {
+impl<'a> MeasurableFigures<'a> {
     /// Collects every metric in `row_schemas`, which describe the tables of `scenario`.
     pub fn of<'r>(
         scenario: &'a Scenario,
@@ -131,7 +131,7 @@ pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
     } else {
         goal.high
     };
-    goal.overshoot(value) / miss_distance_divisor(nearer_bound, judged.unit)
+    goal.distance_past_bound(value) / miss_distance_divisor(nearer_bound, judged.unit)
 }
 
 /// The divisor that turns a distance from a goal's `bound` into a fraction. It is the bound's own
@@ -150,7 +150,7 @@ pub(crate) fn index_of_worst_result<'a>(
     let badness = all.into_iter().map(|judged| {
         (
             judged.verdict.severity(),
-            goal.overshoot(judged.estimate.value),
+            goal.distance_past_bound(judged.estimate.value),
         )
     });
     let (index, _) = badness

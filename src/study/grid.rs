@@ -21,7 +21,7 @@ impl Grid {
 
     /// An earlier point of the grid that differs from `point` by one step in one key. The key is
     /// the last one that is not at its first value. `None` for point 0.
-    pub fn neighbour(&self, point: usize) -> Option<usize> {
+    pub fn earlier_neighbour(&self, point: usize) -> Option<usize> {
         let mut stride = 1;
         for key in self.keys.iter().rev() {
             if !(point / stride).is_multiple_of(key.len()) {

@@ -64,13 +64,13 @@ impl Measure {
     }
 
     /// The name of this measure for one strategy, such as `win_rate.greedy`.
-    pub fn of(&self, strategy: &str) -> String {
+    pub fn name_for_strategy(&self, strategy: &str) -> String {
         format!("{}.{strategy}", self.name)
     }
 
     pub fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
         Figure {
-            name: self.of(strategy),
+            name: self.name_for_strategy(strategy),
             meaning: Default::default(),
             unit: self.unit,
             estimate,
@@ -79,14 +79,14 @@ impl Measure {
 
     pub fn metric(&self) -> String {
         if self.is_own {
-            self.of(NEWCOMER)
+            self.name_for_strategy(NEWCOMER)
         } else {
             self.name.clone()
         }
     }
 
     /// A change in the measure, with its sign set so that an improvement is above 0.
-    pub fn gain(&self, change: Estimate) -> Estimate {
+    pub fn as_improvement(&self, change: Estimate) -> Estimate {
         if self.lower_is_better {
             change.negated()
         } else {
@@ -96,7 +96,7 @@ impl Measure {
 
     /// Turns an estimate into a sort key in which higher is always better. An undefined estimate
     /// gets negative infinity.
-    pub fn merit(&self, estimate: &Estimate) -> f64 {
+    pub fn sort_key(&self, estimate: &Estimate) -> f64 {
         (if self.lower_is_better {
             -estimate.value
         } else {
@@ -107,7 +107,7 @@ impl Measure {
 
     /// Whether `a` is significantly better than `b`, after correcting for `among` comparisons.
     pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
-        self.merit(a) > self.merit(b) && is_significant(&a.less(b), among)
+        self.sort_key(a) > self.sort_key(b) && is_significant(&a.minus_independent(b), among)
     }
 }
 

@@ -20,17 +20,19 @@ mod probe;
 mod totals;
 
 pub(crate) use adapt::{
-    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario,
+    Adapted, INDEPENDENT_TRAININGS, Learner, Learning, ParamValues, SeededGames, adapted_scenario,
     mean_trained_metric_by_candidate, most_players, retrain_players, train_once_by_self_play,
 };
 pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;
 pub(crate) use cells::Cells;
 pub(crate) use change::Change;
-pub(crate) use effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, nth_seed, other_seed};
-pub(crate) use goals::{Measurable, shortfall, worst_verdicts};
+pub(crate) use effort::{
+    Effort, USUAL_GAMES_EACH, WantedMetrics, games_to_play, nth_seed, other_seed,
+};
+pub(crate) use goals::{MeasurableFigures, shortfall, worst_verdicts};
 pub(crate) use grid::{Grid, check_keys, overrides_text};
 pub(crate) use measure::{Measure, NEWCOMER, WIN_RATE};
 pub(crate) use plan::{Study, at_table};
 pub(crate) use probe::{PlayedGroup, Probe};
-pub(crate) use totals::{dedup_and_cap_warnings, distinct};
+pub(crate) use totals::{dedup_and_cap_warnings, without_duplicates};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::axes::{Axes, CellKey};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
-use super::goals::Measurable;
+use super::goals::MeasurableFigures;
 use super::grid::overrides_text;
-use super::totals::{dedup_and_cap_warnings, distinct};
+use super::totals::{dedup_and_cap_warnings, without_duplicates};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{RowSchema, Simulation, TableConfig};
@@ -121,13 +121,16 @@ impl Study {
     }
 
     /// The names of the game's headline metrics, which a result shows by default, without repeats.
-    pub fn headlines(&self) -> Vec<String> {
-        distinct(self.row_schemas().flat_map(RowSchema::headlines))
+    pub fn headline_metric_names(&self) -> Vec<String> {
+        without_duplicates(
+            self.row_schemas()
+                .flat_map(RowSchema::headline_metric_names),
+        )
     }
 
     /// The overrides that identify a cell: its table's values of the `across` keys, and then its
     /// values of the keys that a sweep varies.
-    pub fn settings(&self, key: CellKey) -> Vec<Override> {
+    pub fn cell_overrides(&self, key: CellKey) -> Vec<Override> {
         let mut settings = self.tables[key.table].set.clone();
         settings.extend(self.axes.grid.overrides(key.point));
         settings
@@ -135,7 +138,7 @@ impl Study {
 
     /// The overrides that identify a cell, as text such as `players=3 sight=1`.
     pub fn label(&self, key: CellKey) -> String {
-        overrides_text(&self.settings(key))
+        overrides_text(&self.cell_overrides(key))
     }
 
     /// The overrides that identify a table, as text such as `players=3`.
@@ -208,7 +211,7 @@ impl TablePlan {
             } else {
                 "this table has no metric"
             };
-            Measurable::of(baseline, plan.row_schemas(), lacks).check(&baseline.goals)?;
+            MeasurableFigures::of(baseline, plan.row_schemas(), lacks).check(&baseline.goals)?;
         }
         // Training players who adapt takes many times the games that then measure them, so such a
         // table gets the smaller default number of games.
@@ -329,7 +332,7 @@ pub(crate) fn at_table(error: Error, set: &[Override]) -> Error {
 }
 
 fn check_one_game(versions: &[Scenario]) -> Result<()> {
-    match &distinct(
+    match &without_duplicates(
         versions
             .iter()
             .map(|version| version.schema().name.to_string()),
@@ -409,7 +412,7 @@ fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> 
     let key = across.values.key();
     if versions
         .iter()
-        .any(|version| across.replaces(version) != across.replaces(&versions[0]))
+        .any(|version| across.original_value(version) != across.original_value(&versions[0]))
     {
         return Some(format!(
             "the scenarios differ in `{key}`, but that is not played: all take its values from \
@@ -418,7 +421,7 @@ fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> 
     }
     let is_set = versions
         .iter()
-        .any(|version| version.reverted(key).is_some());
+        .any(|version| version.without_override(key).is_some());
     is_set.then(|| format!("`{key}` is set, but only its values in `across` are played"))
 }
 

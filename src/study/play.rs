@@ -4,12 +4,12 @@
 
 use std::sync::Arc;
 
-use super::adapt::{Adapted, TRAININGS, adapted_scenario, retrain_players};
+use super::adapt::{Adapted, INDEPENDENT_TRAININGS, adapted_scenario, retrain_players};
 use super::axes::CellKey;
 use super::cell::StudyCell;
 use super::cells::Cells;
 use super::change::changes_between;
-use super::effort::Wanted;
+use super::effort::WantedMetrics;
 use super::goals::worst_verdicts;
 use super::maps;
 use super::plan::{GRID_POINTS_PER_BATCH, Study};
@@ -39,7 +39,7 @@ struct GroupResult<Reading> {
 
 impl Study {
     /// Plays every cell, and measures the `wanted` metrics and the goals in each.
-    pub fn measure(self, wanted: &Wanted, runner: &Runner) -> Result<Cells> {
+    pub fn measure(self, wanted: &WantedMetrics, runner: &Runner) -> Result<Cells> {
         let (cells, _) = self.play(wanted, runner)?;
         Ok(cells)
     }
@@ -90,7 +90,7 @@ impl Study {
             .map(|cell| cell.adapted.as_ref().is_some_and(Adapted::has_spread))
             .collect();
         let trainings = if has_spread.contains(&true) {
-            TRAININGS
+            INDEPENDENT_TRAININGS
         } else {
             1
         };

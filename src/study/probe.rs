@@ -1,7 +1,7 @@
 //! What a command wants to know of each group of cells.
 
 use super::axes::CellKey;
-use super::effort::{Wanted, precision_target_margins, precision_target_rates};
+use super::effort::{WantedMetrics, precision_target_margins, precision_target_rates};
 use crate::engine::{Design, RowSink};
 use crate::error::Result;
 use crate::stats::{Figure, Figures, Margin, Tally};
@@ -50,7 +50,7 @@ pub(crate) trait Probe: Sync {
                 ..
             } in &mut figures
             {
-                *unit = unit.change();
+                *unit = unit.difference_unit();
                 *estimate = second.change(name);
             }
         }
@@ -74,7 +74,7 @@ pub(crate) struct PlayedGroup {
 }
 
 /// The plainest probe: it counts some metrics, and keeps only the cells.
-impl Probe for Wanted {
+impl Probe for WantedMetrics {
     type Reading = ();
 
     fn track(&self, _: CellKey, design: &mut Design) -> Result<()> {

@@ -61,7 +61,7 @@ impl Totals {
 
 /// Removes repeated warnings and keeps the first `MOST_WARNINGS`, with a note if any were cut.
 pub(crate) fn dedup_and_cap_warnings(all: Vec<String>) -> Vec<String> {
-    let mut warnings = distinct(all);
+    let mut warnings = without_duplicates(all);
     if warnings.len() > MOST_WARNINGS {
         warnings.truncate(MOST_WARNINGS);
         warnings.push("other tables have warnings too; `run` shows each one's".into());
@@ -70,7 +70,7 @@ pub(crate) fn dedup_and_cap_warnings(all: Vec<String>) -> Vec<String> {
 }
 
 /// The texts without repeats, in the order in which they first come.
-pub(crate) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+pub(crate) fn without_duplicates(texts: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
     texts
         .into_iter()

@@ -181,7 +181,7 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
         .job
         .scenarios
         .iter_mut()
-        .for_each(StoredScenario::normalise);
+        .for_each(StoredScenario::upgrade_legacy_form);
     Ok((header, contents))
 }
 

@@ -122,7 +122,7 @@ pub(super) fn format_1_names(
         });
     }
     design.track_goals(&request.scenarios[0].goals);
-    let [_, _, groupings, examples, _] = tally.shape();
+    let [_, _, groupings, examples, _] = tally.list_lengths();
     let mut names = design.names();
     names.groupings = GROUPINGS
         .into_iter()

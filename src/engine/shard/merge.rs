@@ -148,7 +148,7 @@ impl Merge {
             let tally = tally.unpack();
             match sums
                 .iter_mut()
-                .find(|(known, sum)| *known == names && sum.shape() == tally.shape())
+                .find(|(known, sum)| *known == names && sum.list_lengths() == tally.list_lengths())
             {
                 Some((_, sum)) => sum.merge(&tally),
                 None => sums.push((names, tally)),

@@ -43,7 +43,7 @@ impl Recording {
     /// Starts an empty recording of the job that `request` describes. The caller must already have
     /// prepared the request, which checks its input.
     pub fn new(request: &Request) -> Result<Self> {
-        let mut job = request.stored()?;
+        let mut job = request.to_stored()?;
         let shard = job.options.shard.take();
         // The `check` option affects no game, so a checkpoint leaves it out. A shard stores the
         // option, for the merge to read.
@@ -168,7 +168,7 @@ impl Recording {
         let names = part.design.names();
         let tally = tally.unpack();
         let fits = self.parts().names.get(index) == Some(&names)
-            && tally.shape() == part.design.empty_tally().shape();
+            && tally.list_lengths() == part.design.empty_tally().list_lengths();
         if fits {
             Ok(Some(tally))
         } else {

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::model::MAX_PLAYERS;
 use crate::scenario::Override;
 use crate::stats::{Estimate, Verdict, is_significant};
-use crate::study::{Axes, Study, Wanted};
+use crate::study::{Axes, Study, WantedMetrics};
 
 /// The interval between a rule's old and new value is bisected this many times, to find a 64th of
 /// it that causes most of the change's effect. We chose this value by judgement, and did not
@@ -50,7 +50,7 @@ impl HabitTest {
         let after = play(&self.after, games, runner)?;
         for (goal, (before, after)) in before.goals.iter().zip(&after.goals).enumerate() {
             if before.verdict == Verdict::Met
-                || !is_significant(&after.estimate.less(&before.estimate), 1)
+                || !is_significant(&after.estimate.minus_independent(&before.estimate), 1)
             {
                 continue;
             }
@@ -161,7 +161,7 @@ impl HabitTest {
         }
         let axes = Axes::of_versions(vec![before, self.after.with_all(&habit.nudge)?]);
         let cells = Study::new(axes, games, runner)?
-            .measure(&Wanted::Named(Vec::new()), &runner.quiet())?;
+            .measure(&WantedMetrics::Named(Vec::new()), &runner.quiet())?;
         runner.cancel.check()?;
         // When a study compares two versions, its summary's metrics are differences: here, the new
         // rules' figures minus the old rules'.
@@ -171,7 +171,7 @@ impl HabitTest {
             .minus
             .as_ref()
             .map_or(Estimate::exact(0.0), |minus| changes.get(minus));
-        let change = changes.get(&goal.metric).less(&less);
+        let change = changes.get(&goal.metric).minus_independent(&less);
         Ok(
             change.value * (habit.after.value - habit.before.value) < 0.0
                 && is_significant(&change, 1),

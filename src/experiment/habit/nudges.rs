@@ -243,7 +243,7 @@ impl Habit {
 
     /// How far the nudge moves the goal's figure under the new rules, in margins of error.
     fn nudge_effect_in_margins_of_error(&self) -> f64 {
-        let moved = self.nudged.less(&self.after);
+        let moved = self.nudged.minus_independent(&self.after);
         moved.value.abs() / moved.margin()
     }
 
@@ -251,11 +251,11 @@ impl Habit {
     /// rule change's effect. The test is corrected for having picked this nudge out of `among`
     /// nudges.
     fn is_half_of_effect_lost(&self, baseline: Estimate, among: usize) -> bool {
-        let effect = self.after.less(&self.before);
+        let effect = self.after.minus_independent(&self.before);
         let beyond_half = self
             .nudged
-            .less(&baseline)
-            .less(&effect.map(|effect| effect / 2.0));
+            .minus_independent(&baseline)
+            .minus_independent(&effect.map(|effect| effect / 2.0));
         is_significant(&effect, 1)
             && beyond_half.value * effect.value < 0.0
             && is_significant(&beyond_half, among)

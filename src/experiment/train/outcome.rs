@@ -4,20 +4,20 @@
 use std::iter;
 
 use super::problem::{Train, table_with_trained_values};
-use super::search::{LEARNING_CURVE_GAMES_DIVISOR, LEARNING_CURVE_POINTS, Learned};
+use super::search::{LEARNING_CURVE_GAMES_DIVISOR, LEARNING_CURVE_POINTS, TrainingProgress};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Estimate, Leeway, Summary};
-use crate::study::{Effort, Learner, ParamValues, Wanted};
+use crate::study::{Effort, Learner, ParamValues, WantedMetrics};
 
 pub(crate) struct Trained {
     pub train: Train,
     /// Each goal's result at the table where that goal fares worst, and the metrics of table
     /// `shown`.
     pub summary: Summary,
-    pub learned: Learned,
+    pub learned: TrainingProgress,
     /// For each table, how the trained values hold up against challengers.
     pub checks: Vec<TableCheck>,
     /// The index of the table that the result shows in detail: the one that fares worst against the
@@ -66,7 +66,7 @@ impl Train {
     pub fn measure(mut self, runner: &Runner) -> Result<Trained> {
         let games_before = runner.usage().games;
         runner.announce_games(self.budget);
-        let mut learned = Learned {
+        let mut learned = TrainingProgress {
             values: self.learner().values_before(),
             path: Vec::new(),
         };
@@ -158,10 +158,14 @@ impl Train {
             rotate,
             runner.engine,
         )?;
-        Wanted::All.track(&mut design);
+        WantedMetrics::All.track(&mut design);
         design.track_goals(goals);
-        let (tally, totals) =
-            Effort::Games(check.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;
+        let (tally, totals) = Effort::Games(check.games).play_part(
+            runner,
+            Part::of(&design),
+            |_| Vec::new(),
+            None,
+        )?;
         let sample = design.sample(&tally, 0);
 
         let mut warnings = self.warnings.clone();
@@ -216,14 +220,14 @@ impl TableCheck {
         &mut self,
         train: &Train,
         learner: &Learner,
-        learned: &Learned,
+        learned: &TrainingProgress,
         runner: &Runner,
     ) -> Result<()> {
         runner.cancel.check()?;
         if train.rival().is_none() {
             self.reply = Some(train.train_best_reply(learner, &learned.values, runner)?);
         }
-        let table = learner.opponents(&learned.values)?;
+        let table = learner.trial_table(&learned.values)?;
         let metric = learner.aim.metric();
 
         let reply = match &self.reply {
@@ -258,7 +262,7 @@ impl TableCheck {
         for (kind, (player, sample)) in
             kinds.zip(players.into_iter().zip(design.samples(&tally)).skip(1))
         {
-            let gain = learner.aim.gain(sample.change(&metric));
+            let gain = learner.aim.as_improvement(sample.change(&metric));
             self.challengers.push(Challenger {
                 name: player.name,
                 kind,
@@ -289,7 +293,7 @@ impl TableCheck {
         let gains = design
             .samples(&tally)
             .skip(1)
-            .map(|sample| learner.aim.gain(sample.change(&metric)));
+            .map(|sample| learner.aim.as_improvement(sample.change(&metric)));
         self.curve = generations.into_iter().zip(gains).collect();
         Ok(())
     }

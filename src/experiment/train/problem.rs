@@ -11,7 +11,7 @@ use crate::request::{TrainRequest, parse_budget};
 use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario};
 use crate::stats::{Estimate, Figure, Unit};
 use crate::study::{
-    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, dedup_and_cap_warnings,
+    Axes, Cells, Learner, MeasurableFigures, Measure, Study, WIN_RATE, dedup_and_cap_warnings,
     games_to_play, most_players,
 };
 use crate::text::{counted, listed_names};
@@ -178,7 +178,7 @@ impl Train {
             Some(_) => (
                 "gain",
                 "what the trained values gain over the table's own share",
-                unit.change(),
+                unit.difference_unit(),
             ),
             None => (
                 "exploitability",
@@ -214,13 +214,14 @@ impl Train {
                 false,
                 runner.engine,
             )?;
-            let mut measurable = Measurable::of(&self.scenario, design.row_schemas(), lacks);
+            let mut measurable = MeasurableFigures::of(&self.scenario, design.row_schemas(), lacks);
             measurable
                 .figures
                 .push((strength.name.clone(), strength.unit));
             final_tables.push(measurable);
         }
-        let own_tables = Measurable::of(&self.scenario, self.tables.study.row_schemas(), lacks);
+        let own_tables =
+            MeasurableFigures::of(&self.scenario, self.tables.study.row_schemas(), lacks);
         let mut goals = Vec::new();
         for goal in &self.scenario.goals {
             let alone = slice::from_ref(goal);
@@ -242,7 +243,7 @@ impl Train {
 /// The table at which the trained parameter `values` are judged. After self-play, all players use
 /// them. After training against fixed rivals, only the first seat does, and rivals fill the rest.
 pub(super) fn table_with_trained_values(learner: &Learner, values: &[f64]) -> Result<TableConfig> {
-    let mut table = learner.opponents(values)?;
+    let mut table = learner.trial_table(values)?;
     if learner.rivals.is_some() {
         let mut player = learner.player(values);
         if player.name == table.players[0].name {

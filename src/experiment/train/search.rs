@@ -48,7 +48,7 @@ enum TrainStage {
 }
 
 /// The parameter values that training has reached, and the history of how it reached them.
-pub(crate) struct Learned {
+pub(crate) struct TrainingProgress {
     pub values: ParamValues,
     /// The parameter values at the start of training, and after each generation of the evolution.
     pub path: Vec<ParamValues>,
@@ -57,7 +57,7 @@ pub(crate) struct Learned {
 impl Train {
     /// Trains the parameter values in `learned`: evolves them, races the best candidates, and
     /// rounds the winner. If the job is cancelled, `learned` keeps the values reached so far.
-    pub(super) fn learn(&self, learned: &mut Learned, runner: &Runner) -> Result<()> {
+    pub(super) fn learn(&self, learned: &mut TrainingProgress, runner: &Runner) -> Result<()> {
         let mut learning = Learning::new(&self.learners, &learned.values);
         let played = learning.run(self.games_for(TrainStage::Learn), runner);
         if learning.path.len() > 1 {
@@ -97,7 +97,7 @@ impl Train {
         runner: &Runner,
     ) -> Result<ParamValues> {
         let mut attacker = learner.clone();
-        attacker.rivals = Some(learner.opponents(values)?);
+        attacker.rivals = Some(learner.trial_table(values)?);
         let attackers = slice::from_ref(&attacker);
         let mut learning = Learning::new(attackers, values);
         learning.run(self.games_for(TrainStage::LearnBestReply), &runner.quiet())?;
@@ -178,7 +178,7 @@ impl Train {
             for learner in &self.learners {
                 let players = candidates.each_ref().map(|values| learner.player(values));
                 let mut design = learner.newcomer_design(
-                    &learner.opponents(trained)?,
+                    &learner.trial_table(trained)?,
                     &players,
                     each.seed,
                     runner,
@@ -233,7 +233,7 @@ fn race_trained_candidates(
             .iter()
             .map(|&entrant| entrants[entrant].clone())
             .collect();
-        let fresh = budget.step(
+        let fresh = budget.for_substep(
             "race",
             deals.start as usize,
             (deals.end - deals.start) * players,
@@ -242,7 +242,7 @@ fn race_trained_candidates(
             mean_trained_metric_by_candidate(learners, holder, &candidates, None, fresh, runner)?;
         Ok(aims
             .into_iter()
-            .map(|aim| learners[0].aim.gain(aim))
+            .map(|aim| learners[0].aim.as_improvement(aim))
             .collect())
     })?;
     Ok(entrants.swap_remove(winner))

@@ -10,7 +10,9 @@ use crate::error::Result;
 use crate::experiment::habit::{Habit, HabitTestDepth};
 use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
-use crate::study::{Adapted, Effort, TRAININGS, adapted_scenario, retrain_players, worst_verdicts};
+use crate::study::{
+    Adapted, Effort, INDEPENDENT_TRAININGS, adapted_scenario, retrain_players, worst_verdicts,
+};
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -82,7 +84,7 @@ impl Tune {
             });
         }
         Some(Candidate {
-            cost: self.space.cost(&offsets),
+            cost: self.space.change_size(&offsets),
             offsets,
             games: 0,
             goals: Vec::new(),
@@ -198,7 +200,7 @@ impl ResultsAtTable {
         }
         let has_spread = self.adapted.as_ref().is_some_and(Adapted::has_spread);
         let mut designs = Vec::new();
-        for training in 0..if has_spread { TRAININGS } else { 1 } {
+        for training in 0..if has_spread { INDEPENDENT_TRAININGS } else { 1 } {
             let mut design = Design::of(
                 &adapted_scenario(table, self.adapted.as_ref(), training)?,
                 runner.engine,

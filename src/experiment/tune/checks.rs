@@ -8,7 +8,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, is_significant};
-use crate::study::{Axes, Change, Study, Wanted};
+use crate::study::{Axes, Change, Study, WantedMetrics};
 
 /// The side checks (each key alone, and other strategies) play the games of `tune`'s final check
 /// divided by this, since the answer does not depend on them. We chose this value by judgement, and
@@ -62,7 +62,7 @@ impl Tune {
         versions[0] = versions[0].with_games(games);
         let metrics: Vec<&String> = self.scenario.goals.iter().flat_map(Goal::metrics).collect();
         let study = Study::new(Axes::of_versions(versions), games, runner)?;
-        let cells = study.measure(&Wanted::named(metrics.iter().copied()), runner)?;
+        let cells = study.measure(&WantedMetrics::named(metrics.iter().copied()), runner)?;
         runner.cancel.check()?;
 
         let comparisons = ends.len() * metrics.len() * self.tables as usize;
@@ -104,7 +104,7 @@ impl Tune {
         offsets
             .into_iter()
             .filter(|&offset| offset != 0)
-            .map(|offset| dimension.change(offset))
+            .map(|offset| dimension.override_at(offset))
             .collect()
     }
 
@@ -128,7 +128,7 @@ impl Tune {
     }
 
     fn is_valid_alone(&self, key: usize, offset: i64) -> bool {
-        let mut offsets = self.space.unchanged();
+        let mut offsets = self.space.zero_offsets();
         offsets[key] = offset;
         self.candidate(offsets).is_some()
     }
@@ -200,7 +200,7 @@ impl Tune {
         }
         let study = Study::new(Axes::of(&scenario), self.games, runner)?;
         let judged = study
-            .measure(&Wanted::Named(Vec::new()), runner)?
+            .measure(&WantedMetrics::Named(Vec::new()), runner)?
             .summary()
             .goals;
         runner.cancel.check()?;

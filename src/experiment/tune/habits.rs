@@ -183,7 +183,7 @@ impl TuneSearch<'_> {
             return None;
         };
         let dimension = &self.tune.space.dimensions[key];
-        let change = dimension.change(offsets[key]);
+        let change = dimension.override_at(offsets[key]);
         Some(NumericRuleChange {
             key: change.key().into(),
             from: dimension.today.as_f64()?,

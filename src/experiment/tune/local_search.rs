@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::candidate::Candidate;
-use super::space::{ChangeSize, KeyOffsets, Space, changed_keys};
+use super::space::{ChangeSize, KeyOffsets, SearchSpace, changed_keys};
 
 /// Among the candidates that change the same set of keys, only this many of the best are kept as
 /// parents, which are the candidates that get mutated into new ones.
@@ -20,7 +20,7 @@ const MOST_PARENTS_PER_KEY_SET: usize = 4;
 type ParentsWithSameKeys = Vec<KeyOffsets>;
 
 pub(super) struct LocalSearch<'a> {
-    space: &'a Space,
+    space: &'a SearchSpace,
     random: Xoshiro256PlusPlus,
     /// The candidates to mutate. The outer list groups them by how many keys they change, fewest
     /// first. Each inner list has a `ParentsWithSameKeys` for each set of keys, nearest to the
@@ -29,7 +29,7 @@ pub(super) struct LocalSearch<'a> {
 }
 
 impl<'a> LocalSearch<'a> {
-    pub fn new(space: &'a Space, seed: u64) -> Self {
+    pub fn new(space: &'a SearchSpace, seed: u64) -> Self {
         Self {
             space,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -97,7 +97,7 @@ impl<'a> LocalSearch<'a> {
                 child[first] = 0;
                 self.move_keys_randomly(&mut child, &[second]);
             }
-            9 => self.move_along_line_to(&mut child, &self.space.unchanged(), 0.4),
+            9 => self.move_along_line_to(&mut child, &self.space.zero_offsets(), 0.4),
             10 => {
                 let other = self.pick_candidate_to_mutate();
                 self.move_along_line_to(&mut child, &other, 1.0);
@@ -123,7 +123,7 @@ impl<'a> LocalSearch<'a> {
     /// the candidates nearer to the goals are likelier.
     fn pick_candidate_to_mutate(&mut self) -> KeyOffsets {
         if self.layers.is_empty() {
-            return self.space.unchanged();
+            return self.space.zero_offsets();
         }
         let from_last = random_index_favouring_low(&mut self.random, self.layers.len(), 2);
         let layer = &self.layers[self.layers.len() - 1 - from_last];

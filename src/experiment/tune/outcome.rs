@@ -14,7 +14,7 @@ use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
 use crate::study::{
-    Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, Wanted, overrides_text,
+    Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, WantedMetrics, overrides_text,
 };
 
 /// The final check plays enough games that the distance from each figure to its goal's bound should
@@ -203,7 +203,8 @@ impl Tune {
             axes.versions[0] = versions[0].with_games(games);
         }
         let has_precision = axes.versions[0].precision.is_some();
-        let check = Study::new(axes, USUAL_GAMES_EACH, runner)?.measure(&Wanted::All, runner)?;
+        let check =
+            Study::new(axes, USUAL_GAMES_EACH, runner)?.measure(&WantedMetrics::All, runner)?;
         // The saved scenario holds one number of games, and running it must reproduce this check. A
         // target precision gives each table a different number, and changes how long players train.
         // So play the check again with a fixed number of games.
@@ -245,7 +246,7 @@ impl Tuned {
     }
 
     /// The keys that the best candidate changes, with their new values.
-    pub fn change(&self) -> Vec<Override> {
+    pub fn best_change(&self) -> Vec<Override> {
         self.best
             .iter()
             .flat_map(|best| self.tune.space.overrides(&best.offsets))
@@ -253,14 +254,14 @@ impl Tuned {
     }
 
     /// For each table, the results of playing the best change on fresh games.
-    pub fn after(&self) -> Vec<&StudyCell> {
+    pub fn cells_after_change(&self) -> Vec<&StudyCell> {
         last_version_cells(&self.check)
     }
 
     /// The overrides of the best change, followed by the parameter values that adapting players
     /// learned under it. The learned values are left out if they differ between tables.
     pub fn overrides(&self) -> Vec<Override> {
-        [self.change(), self.learned_param_values()].concat()
+        [self.best_change(), self.learned_param_values()].concat()
     }
 
     /// The number of games per table with which a run reproduces the final check of the answer.
@@ -281,9 +282,13 @@ impl Tuned {
         let mut changed = self
             .tune
             .scenario
-            .with_all(&self.change())?
+            .with_all(&self.best_change())?
             .with_games(self.checked_games().max(1));
-        if self.after().iter().all(|cell| cell.adapted.is_none()) {
+        if self
+            .cells_after_change()
+            .iter()
+            .all(|cell| cell.adapted.is_none())
+        {
             changed.adapt = None;
         }
         Ok(changed)
@@ -300,7 +305,7 @@ impl Tuned {
     /// if those values differ between tables.
     fn learned_param_values(&self) -> Vec<Override> {
         let mut all = self
-            .after()
+            .cells_after_change()
             .into_iter()
             .flat_map(|cell| &cell.adapted)
             .map(|adapted| &adapted.changes);

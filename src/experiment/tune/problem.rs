@@ -1,6 +1,6 @@
 //! Checks the input of `tune`: the keys that it may change, its goals, and its budget of games.
 
-use super::space::Space;
+use super::space::SearchSpace;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
 use crate::experiment::train::check_budget;
@@ -8,7 +8,7 @@ use crate::model::MAX_PLAYERS;
 use crate::request::{TuneRequest, parse_budget};
 use crate::scenario::{Scenario, Vary};
 use crate::study::{
-    Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed,
+    Effort, MeasurableFigures, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed,
 };
 
 /// The default budget of `tune` is this many times the games that the final check of its answer
@@ -26,7 +26,7 @@ const MOST_KEYS: usize = 64;
 /// A `tune` job whose input has all been checked, ready to run.
 pub(crate) struct Tune {
     pub scenario: Scenario,
-    pub space: Space,
+    pub space: SearchSpace,
     /// How many fresh games the final check of the answer plays at each table. The check may play
     /// more if this number would leave the verdict unclear.
     pub(super) games: u64,
@@ -76,7 +76,7 @@ impl Tune {
             adapt.check(&all_seatings, &keys, games)?;
         }
 
-        let space = Space::new(scenario, keys);
+        let space = SearchSpace::new(scenario, keys);
         let mut tune = Self {
             scenario: scenario.clone(),
             space,
@@ -161,7 +161,7 @@ fn check_keys_take_effect(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
             return Err(error.in_argument("across", &across.values).help(help));
         }
         if let Some(overrider) = scenario
-            .overrider(key)
+            .overriding_rule(key)
             .filter(|name| keys.iter().all(|key| key.key() != *name))
         {
             let error = Error::input(format!(
@@ -209,7 +209,7 @@ fn check_goals_and_choose_games(seatings: &[Scenario], runner: &Runner) -> Resul
         configs.push(seating.resolve()?.table);
     }
     let design = Design::new(&configs, 0, false, runner.engine)?;
-    Measurable::of(&seatings[0], design.row_schemas(), "no table has a metric")
+    MeasurableFigures::of(&seatings[0], design.row_schemas(), "no table has a metric")
         .check(&seatings[0].goals)?;
     Ok(games_to_play(&seatings[0], &configs, USUAL_GAMES_EACH))
 }

@@ -179,7 +179,7 @@ impl<'a> TuneSearch<'a> {
     /// noise.
     fn play_unchanged(&mut self) -> Result<()> {
         let tune = self.tune;
-        self.add_candidate_if_new(tune.space.unchanged())?;
+        self.add_candidate_if_new(tune.space.zero_offsets())?;
         let longest = (self.budget / tune.tables / FEWEST_CANDIDATES_WITH_LONGER_LOOKS)
             .clamp(self.first_look, tune.games);
         while let Some(unchanged) = self.candidates.first() {
@@ -363,7 +363,7 @@ impl<'a> TuneSearch<'a> {
                 last_look: u64::MAX,
                 ..self.race_limits(round_budget, limit)
             };
-            is_open = cheapest_sure.is_none() && race.round(self, &close_calls)?;
+            is_open = cheapest_sure.is_none() && race.run_round(self, &close_calls)?;
         }
         Ok(())
     }
@@ -401,7 +401,7 @@ impl<'a> TuneSearch<'a> {
             let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else {
                 continue;
             };
-            let is_wanted = self.is_worth_trying(&offsets, space.cost(&offsets), &interest);
+            let is_wanted = self.is_worth_trying(&offsets, space.change_size(&offsets), &interest);
             if is_wanted || !is_local {
                 self.known.insert(offsets.clone());
             }
@@ -446,7 +446,8 @@ impl<'a> TuneSearch<'a> {
     /// Runs one round of a race among the candidates whose indexes `ranking` lists, best first. The
     /// search's total games stay within `limit`. Returns whether any candidate played.
     fn run_race_round(&mut self, ranking: &[usize], round_budget: u64, limit: u64) -> Result<bool> {
-        self.race_limits(round_budget, limit).round(self, ranking)
+        self.race_limits(round_budget, limit)
+            .run_round(self, ranking)
     }
 
     /// The limits of a race that keeps the games spent by the whole search within `limit`.

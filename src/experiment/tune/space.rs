@@ -10,7 +10,7 @@ use crate::scenario::{Override, Scenario, Vary};
 /// scenario gives it. An offset of 0 leaves the key unchanged.
 pub(crate) type KeyOffsets = Vec<i64>;
 
-pub(crate) struct Space {
+pub(crate) struct SearchSpace {
     pub dimensions: Vec<KeyValues>,
 }
 
@@ -59,7 +59,7 @@ impl ChangeSize {
     }
 }
 
-impl Space {
+impl SearchSpace {
     pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Self {
         Self {
             dimensions: keys
@@ -69,12 +69,12 @@ impl Space {
         }
     }
 
-    pub fn unchanged(&self) -> KeyOffsets {
+    pub fn zero_offsets(&self) -> KeyOffsets {
         vec![0; self.dimensions.len()]
     }
 
     /// How many combinations of the keys' values there are, including those that the rules forbid.
-    pub fn size(&self) -> f64 {
+    pub fn combination_count(&self) -> f64 {
         self.dimensions
             .iter()
             .map(|dimension| (dimension.highest - dimension.lowest + 1) as f64)
@@ -84,11 +84,11 @@ impl Space {
     /// The new value of each key that `offsets` change.
     pub fn overrides(&self, offsets: &[i64]) -> Vec<Override> {
         self.changed_dimensions(offsets)
-            .map(|(dimension, offset)| dimension.change(offset))
+            .map(|(dimension, offset)| dimension.override_at(offset))
             .collect()
     }
 
-    pub fn cost(&self, offsets: &[i64]) -> ChangeSize {
+    pub fn change_size(&self, offsets: &[i64]) -> ChangeSize {
         let shares = self
             .changed_dimensions(offsets)
             .map(|(dimension, offset)| dimension.share(offset));
@@ -152,7 +152,7 @@ impl KeyValues {
 
     /// The override that gives the key the value `offset` steps from its current one. `offset` must
     /// not be 0.
-    pub fn change(&self, offset: i64) -> Override {
+    pub fn override_at(&self, offset: i64) -> Override {
         self.override_at_index(if offset < 0 {
             offset - self.lowest
         } else {
@@ -162,7 +162,7 @@ impl KeyValues {
 
     fn share(&self, offset: i64) -> f64 {
         self.scale.map_or(1.0, |(now, range)| {
-            (number_or_nan(&self.change(offset)) - now).abs() / range
+            (number_or_nan(&self.override_at(offset)) - now).abs() / range
         })
     }
 
@@ -211,10 +211,10 @@ fn number_or_nan(change: &Override) -> f64 {
 pub(super) struct SmallestChangesFirst(BinaryHeap<Reverse<(ChangeSize, KeyOffsets)>>);
 
 impl SmallestChangesFirst {
-    pub fn new(space: &Space) -> Self {
+    pub fn new(space: &SearchSpace) -> Self {
         Self(BinaryHeap::from([Reverse((
             ChangeSize { keys: 0, share: 0 },
-            space.unchanged(),
+            space.zero_offsets(),
         ))]))
     }
 
@@ -229,7 +229,7 @@ impl SmallestChangesFirst {
     /// Returns the smallest change not yet returned, and queues the combinations one step beyond
     /// it. None is queued twice, because each has just one predecessor: the same combination with
     /// its last changed key one step nearer to that key's current value.
-    pub fn next(&mut self, space: &Space) -> Option<KeyOffsets> {
+    pub fn next(&mut self, space: &SearchSpace) -> Option<KeyOffsets> {
         let Reverse((_, offsets)) = self.0.pop()?;
         let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);
         for (key, dimension) in space.dimensions.iter().enumerate().skip(last) {
@@ -237,7 +237,7 @@ impl SmallestChangesFirst {
                 let mut next = offsets.clone();
                 next[key] += step;
                 if (dimension.lowest..=dimension.highest).contains(&next[key]) {
-                    self.0.push(Reverse((space.cost(&next), next)));
+                    self.0.push(Reverse((space.change_size(&next), next)));
                 }
             }
         }
@@ -251,12 +251,12 @@ mod tests {
 
     use super::*;
 
-    fn space(keys: &[&str]) -> Space {
+    fn space(keys: &[&str]) -> SearchSpace {
         let keys = keys
             .iter()
             .map(|text| Vary::parse_for_search(text).unwrap())
             .collect();
-        Space::new(&crate::games::load("irps").unwrap(), keys)
+        SearchSpace::new(&crate::games::load("irps").unwrap(), keys)
     }
 
     #[test]
@@ -268,7 +268,7 @@ mod tests {
         ]);
         let mut stream = SmallestChangesFirst::new(&space);
         let all: Vec<KeyOffsets> = std::iter::from_fn(|| stream.next(&space)).collect();
-        assert!(all.is_sorted_by_key(|offsets| space.cost(offsets)));
+        assert!(all.is_sorted_by_key(|offsets| space.change_size(offsets)));
         let text = |offsets: &KeyOffsets| {
             space
                 .overrides(offsets)
@@ -280,7 +280,7 @@ mod tests {
             all.iter().map(text).collect::<BTreeSet<_>>().len(),
             4 * 6 * 2
         );
-        assert_eq!(all.len() as f64, space.size());
+        assert_eq!(all.len() as f64, space.combination_count());
         // The scenario's difficulty offset makes a king's current difficulty 17, which is outside
         // 10..14, so 14 is the smallest change to that key.
         let first: Vec<String> = all[1..5].iter().flat_map(text).collect();
@@ -302,6 +302,6 @@ mod tests {
             space.overrides(&[250_000_000])[0].to_string(),
             "gm.flair_chance=0.25"
         );
-        assert_eq!(space.cost(&[250_000_000]).share(), 0.25);
+        assert_eq!(space.change_size(&[250_000_000]).share(), 0.25);
     }
 }

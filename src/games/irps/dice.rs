@@ -63,6 +63,8 @@ impl TurnDice {
 
     #[inline(always)]
     fn rare(self, fork: u32) -> u32 {
-        self.luck.fork(fork).word(moment(self.round, self.seat, 0))
+        self.luck
+            .fork(fork)
+            .word(decision_id(self.round, self.seat, 0))
     }
 }

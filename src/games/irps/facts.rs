@@ -79,7 +79,7 @@ pub(super) fn all(rules: &Rules, row_schema: &RowSchema) -> Vec<Fact> {
             position..number,
             difficulty,
         );
-        facts.extend([own, needed].map(|fact| fact.numbered(number)));
+        facts.extend([own, needed].map(|fact| fact.with_number_in_name(number)));
     }
     facts.extend([
         row_schema.fact(
@@ -96,7 +96,7 @@ pub(super) fn all(rules: &Rules, row_schema: &RowSchema) -> Vec<Fact> {
                 "comeback",
                 "the game was won by another side than the first on an ace",
             )
-            .truth(),
+            .into_boolean(),
     ]);
     facts
 }

@@ -2,7 +2,7 @@
 
 use super::cards::{COLOUR_NAMES, RANKS, SUITS};
 use crate::games::prelude::*;
-use crate::model::Origin::{Gm, House, Rule, Ruling};
+use crate::model::DefaultOrigin::{Gm, House, Rule, Ruling};
 use crate::text::listed;
 
 pub(super) const MAX_DIFFICULTY: i64 = 200;
@@ -51,23 +51,23 @@ pub(super) fn keys() -> Vec<Key> { vec![
         |it| match it.number() {
             0 => "You roll one die for each of your pips in the card's suit.".into(),
             _ => format!("You roll {}, and one more for each of your pips in the card's suit.",
-                it.count("die")),
+                it.value_with_noun("die")),
         }),
     Key::integer("retry_dice", Rule, 1, [0, 50],
         "the extra dice for each failure in a row on a card",
         |it| format!("Each failure in a row on the same card adds {} to your next try there.",
-            it.count("die"))),
+            it.value_with_noun("die"))),
     Key::integer("path_length", Rule, 12, [1, 12], "the cards in a lane before its ace",
         |it| format!("Each of the four lanes is {}, face up, and then an ace.",
-            it.count("shuffled card"))),
+            it.value_with_noun("shuffled card"))),
     Key::flag("leaps", Rule, true, "a roll of twice the difficulty or more may leap",
-        |it| it.either("With twice the difficulty you may leap two cards instead, with three \
+        |it| it.text_for_flag("With twice the difficulty you may leap two cards instead, with three \
             times three, and so on, but never beyond the ace.", "There are no leaps.")),
     Key::flag("sideways", Rule, true, "a player may attempt the card to its left or right",
-        |it| it.either("You may roll for the card to your left or right instead of your own, and \
+        |it| it.text_for_flag("You may roll for the card to your left or right instead of your own, and \
             move onto it if you succeed.", "Nobody moves sideways.")),
     Key::flag("duels", Rule, true, "rivals on one card duel, and the loser falls back",
-        |it| it.either("Whoever comes onto a rival's card duels that rival, except on the first \
+        |it| it.text_for_flag("Whoever comes onto a rival's card duels that rival, except on the first \
             card of a lane.", "There are no duels: players share a card in peace.")),
     Key::integer("face_pips.jack", Rule, 1, [0, 50],
         "the pips in its suit needed to leap over a jack", say_face),
@@ -82,19 +82,19 @@ pub(super) fn keys() -> Vec<Key> { vec![
             1 => "If you fail on your own card you step forward all the same, unless it is an \
                 ace.".into(),
             _ => format!("After {} in a row on your own card you step forward for free, unless \
-                it is an ace.", it.count("failure")),
+                it is an ace.", it.value_with_noun("failure")),
         }),
-    Key::word("blocked_leap", Ruling, &["halt", "forbid"],
+    Key::one_of_words("blocked_leap", Ruling, &["halt", "forbid"],
         "a leap that a face card stops ends on that card, or is not offered",
         |it| format!("If a face card is in the way, {}.", if it.is("halt") { "your leap ends on \
             it" } else { "you step and may not leap" })),
     Key::flag("sideways_retry", Ruling, true, "sideways attempts get retry dice",
-        |it| it.either("Failures on a card beside you add dice too.",
+        |it| it.text_for_flag("Failures on a card beside you add dice too.",
             "Failures on a card beside you add no dice.")),
     Key::flag("ace_sideways", Ruling, true, "a player on an ace may attempt the ace beside it",
-        |it| it.either("You may move sideways from ace to ace.",
+        |it| it.text_for_flag("You may move sideways from ace to ace.",
             "You may not move sideways from an ace.")),
-    Key::word("teams", Ruling, &["none", "pairs", "all"],
+    Key::one_of_words("teams", Ruling, &["none", "pairs", "all"],
         "who plays together; `pairs` joins seats that sit opposite",
         |it| match (it.is("pairs"), it.is("all")) {
             (true, _) => "Players who sit opposite each other are a team, and never duel each \
@@ -102,38 +102,38 @@ pub(super) fn keys() -> Vec<Key> { vec![
             (_, true) => "All players are one team, and never duel.",
             _ => "Everybody plays alone.",
         }.into()),
-    Key::word("team_win", Ruling, &["any", "all"], "how many of a side's members must finish",
+    Key::one_of_words("team_win", Ruling, &["any", "all"], "how many of a side's members must finish",
         |it| format!("A team has finished once {}.", if it.is("any") { "one of its members \
             has" } else { "all of its members have" })),
     Key::chance("gm.attribute_chance", Gm, 0.0,
         "the chance of a bonus die for each of the three pieces, in every roll",
-        |it| it.by_seat("The GM gives no dice for pieces.", |Seats { who, s, their },
+        |it| it.by_seat("The GM gives no dice for pieces.", |SeatsSubject { who, s, their },
             chance| format!("{who} get{s} a die from the GM for each of {their} pieces in {} of \
                 rolls", percent(chance)), |chance| format!("in {}", percent(chance))))
-        .listed(ListBy::Seat),
+        .with_value_per(ListBy::Seat),
     Key::chance("gm.flair_chance", Gm, 0.0, "the chance of one more bonus die, in every roll",
-        |it| it.by_seat("The GM gives no die for flair.", |Seats { who, s, .. },
+        |it| it.by_seat("The GM gives no die for flair.", |SeatsSubject { who, s, .. },
             chance| format!("{who} get{s} a die from the GM for flair in {} of rolls",
                 percent(chance)), |chance| format!("in {}", percent(chance))))
-        .listed(ListBy::Seat),
-    Key::word("finish", House, &["first", "round"],
+        .with_value_per(ListBy::Seat),
+    Key::one_of_words("finish", House, &["first", "round"],
         "the game ends with the first to finish, or with that round",
         |it| if it.is("first") { "The first to finish wins at once." } else { "Once somebody \
             finishes, the round is played out, and those who finished in it draw lots for the \
             win." }.into()),
     Key::integer("head_start", House, 0, [0, 11],
         "the player starts this many cards up its lane; less than `path_length`",
-        |it| it.by_seat("Everybody starts on the first card of a lane.", |Seats { who, s,
+        |it| it.by_seat("Everybody starts on the first card of a lane.", |SeatsSubject { who, s,
             their }, cards| format!("{who} start{s} {} further up {their} lane",
-                spelled(cards as i64, "card")), in_words))
-        .listed(ListBy::Seat),
+                count_with_noun(cards as i64, "card")), in_words))
+        .with_value_per(ListBy::Seat),
     Key::integer("opening_dice", House, 0, [0, 20],
         "extra dice in the player's first roll, which no feature or solver counts",
-        |it| it.by_seat("Nobody rolls extra dice on their first turn.", |Seats { who, s,
+        |it| it.by_seat("Nobody rolls extra dice on their first turn.", |SeatsSubject { who, s,
             their }, dice| format!("{who} roll{s} {} on {their} first turn",
-                spelled(dice as i64, "extra die")), in_words))
-        .listed(ListBy::Seat),
-    Key::word("path_order", House, &["seat", "reverse"],
+                count_with_noun(dice as i64, "extra die")), in_words))
+        .with_value_per(ListBy::Seat),
+    Key::one_of_words("path_order", House, &["seat", "reverse"],
         "who picks a path first; turns stay in seat order",
         |it| if it.is("seat") { "Players pick their lanes in seat order." } else { "Players pick \
             their lanes in reverse order, the last seat first." }.into()),
@@ -141,26 +141,26 @@ pub(super) fn keys() -> Vec<Key> { vec![
         |it| match it.number() {
             0 => "Pips count for nothing.".into(),
             6 => "All of your pips in a suit count.".into(),
-            _ => format!("In any one suit, you count {} at most.", it.count("pip")),
+            _ => format!("In any one suit, you count {} at most.", it.value_with_noun("pip")),
         }),
     Key::integer("duel.fall_back", House, 1, [1, 12],
         "the cards that the loser of a duel falls, stopping at position 1",
-        |it| format!("The loser of a duel falls back {}{}.", it.count("card"),
+        |it| format!("The loser of a duel falls back {}{}.", it.value_with_noun("card"),
             if it.number() > 1 { ", but no further than the first" } else { "" })),
     Key::flag("duel.pips", House, false, "each duellist adds its pips in the card's suit to its \
         total",
-        |it| it.either("In a duel, each rolls three dice and adds their pips in the card's \
+        |it| it.text_for_flag("In a duel, each rolls three dice and adds their pips in the card's \
             suit.", "In a duel, each rolls three dice.")),
     Key::flag("duel.on_aces", House, true, "rivals duel on an ace too",
-        |it| it.either("Rivals duel on an ace too.", "Nobody duels on an ace.")),
-    Key::unset("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#.into()), "dealt anew each game", "four equally long lanes of cards, each ending in its only ace; sets `path_length`",
+        |it| it.text_for_flag("Rivals duel on an ace too.", "Nobody duels on an ace.")),
+    Key::without_default("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#.into()), "dealt anew each game", "four equally long lanes of cards, each ending in its only ace; sets `path_length`",
         |it| match &it.texts()[..] {
             [] => "The lanes are dealt anew for each game.".into(),
             lanes => format!("Lay out these four lanes, face up: {}.", lanes.join("; ")),
         }),
-    Key::unset("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#.into()), "drawn anew each game", "by seat: a piece of each size in B, G, R or Y, or \"random\"", say_characters)
-        .listed(ListBy::SeatOr("random".into())),
-    Key::unset("setting", Gm, Domain::WordOrTexts(strings(&["none", "fantasy", "mech",
+    Key::without_default("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#.into()), "drawn anew each game", "by seat: a piece of each size in B, G, R or Y, or \"random\"", say_characters)
+        .with_value_per(ListBy::SeatOr("random".into())),
+    Key::without_default("setting", Gm, Domain::WordOrTexts(strings(&["none", "fantasy", "mech",
         "steampunk"])), "none", "labels the colours; or four names, for blue, green, red and \
             yellow", say_setting),
     Key::max_rounds(),
@@ -170,7 +170,7 @@ pub(super) fn keys() -> Vec<Key> { vec![
 fn rank(name: &str, card: &'static str) -> Key {
     let meaning = format!("the difficulty of {card}");
     let domain = Domain::Integer(1, MAX_DIFFICULTY);
-    Key::unset(name, Rule, domain, "from the offset", &meaning, move |it| {
+    Key::without_default(name, Rule, domain, "from the offset", &meaning, move |it| {
         say_difficulty(it, card)
     })
 }
@@ -206,7 +206,7 @@ fn say_face(it: &Wording<'_>) -> String {
     format!(
         "To leap over a {} you need {} in its suit.",
         it.key.trim_start_matches("face_pips."),
-        it.count("pip")
+        it.value_with_noun("pip")
     )
 }
 

@@ -107,7 +107,7 @@ impl Game for Tables {
     }
 
     fn overrider(rules: &RuleValues, key: &str) -> Option<String> {
-        (rules.given("board").is_some() && key == "path_length").then(|| "board".into())
+        (rules.user_value("board").is_some() && key == "path_length").then(|| "board".into())
     }
 
     /// Fixed characters move round the table with their players.
@@ -123,7 +123,7 @@ impl Game for Tables {
         serde_json::json!({"chance": state.true_chance(option)})
     }
 
-    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, NoKernelReason> {
         Ok(Box::new(IrpsKernel::new(self, seats)))
     }
 

@@ -15,7 +15,7 @@ pub(super) fn board(
         return Ok(None);
     };
     if lanes.len() != LANES {
-        return Err(keys.conflict(
+        return Err(keys.error_about_keys(
             &["board"],
             format!(
                 "a board has {LANES} lanes, but this one has {}",

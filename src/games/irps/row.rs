@@ -114,7 +114,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
 
     let mut rates = Vec::new();
     for (index, shape) in SHAPES.iter().enumerate() {
-        let has_shape = |seat| Signal::is(SeatColumn::Shape.of(seat), index as u32);
+        let has_shape = |seat| Signal::column_equals(SeatColumn::Shape.of(seat), index as u32);
         let holders = Ratio::per_player(0..rules.players, has_shape);
         let rate = Ratio::new(
             (0..rules.players)
@@ -127,7 +127,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
             format!("win_rate.shape.{shape}"),
             Statistic::Rate(rate.clone()),
         );
-        let share = Metric::detail(
+        let share = Metric::undescribed(
             "share.shape.SHAPE",
             format!("share.shape.{shape}"),
             Statistic::Rate(holders),
@@ -193,7 +193,7 @@ pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
         return Vec::new();
     };
     let [best, worst] = [best, worst].map(|shape| shape.replace('_', "+"));
-    let [most, least] = [most, least].map(|rate| Unit::Rate.value(&rate));
+    let [most, least] = [most, least].map(|rate| Unit::Rate.format_value(&rate));
     let text = format!(
         "A character with pips of {best} wins {most} of its games, and one with {worst} wins \
          {least}."

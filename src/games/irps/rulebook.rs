@@ -13,7 +13,7 @@ pub(super) fn write(book: &mut Rulebook<'_>) {
          Blue pips count for spades, green for clubs, red for hearts and yellow for diamonds. \
          {max_pips?} {setting?}",
     );
-    let lanes = if rules.given("board").is_some() {
+    let lanes = if rules.user_value("board").is_some() {
         "{board}"
     } else {
         "{path_length}"
@@ -37,7 +37,7 @@ pub(super) fn write(book: &mut Rulebook<'_>) {
     let row = |(rank, &card): (usize, &&str)| {
         vec![
             card.into(),
-            book.entry(|rules| difficulties(rules)[rank].to_string())
+            book.table_cell_text(|rules| difficulties(rules)[rank].to_string())
                 .into(),
         ]
     };

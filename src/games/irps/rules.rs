@@ -59,7 +59,7 @@ impl Rules {
     pub fn new(keys: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
         let board = notation::board(keys, warnings)?;
         let ace = board.map_or_else(|| keys.integer("path_length"), |(_, ace)| ace);
-        if keys.given("path_length").is_some() && ace != keys.integer::<usize>("path_length") {
+        if keys.user_value("path_length").is_some() && ace != keys.integer::<usize>("path_length") {
             warnings.push(format!(
                 "`path_length` is ignored: the board sets it to {ace}"
             ));
@@ -223,7 +223,7 @@ fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
         let message = format!(
             "the offset makes `{key}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}"
         );
-        return Err(keys.conflict(&["difficulty.offset"], message));
+        return Err(keys.error_about_keys(&["difficulty.offset"], message));
     }
     Ok(values.map(|value| value as u8))
 }
@@ -232,7 +232,7 @@ fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
 fn head_starts(keys: &RuleValues, players: usize, ace: usize) -> Result<Vec<usize>> {
     let listed = keys.value("head_start").as_list().map_or(1, <[_]>::len);
     if let Some(cards) = keys
-        .entries("head_start", listed)
+        .numbers_or_repeated("head_start", listed)
         .into_iter()
         .find(|&cards| cards as usize >= ace)
     {
@@ -240,7 +240,7 @@ fn head_starts(keys: &RuleValues, players: usize, ace: usize) -> Result<Vec<usiz
             "a `head_start` of {cards} reaches the aces: with these lanes it is {} at most",
             ace - 1
         );
-        return Err(keys.conflict(&["head_start"], message));
+        return Err(keys.error_about_keys(&["head_start"], message));
     }
     Ok(keys
         .by_seat("head_start", players)?
@@ -257,7 +257,7 @@ fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
     } else if players >= 4 && players.is_multiple_of(2) {
         Ok(players / 2)
     } else {
-        Err(keys.conflict(
+        Err(keys.error_about_keys(
             &["teams"],
             format!("pairs need 4, 6 or 8 players, but the table has {players}"),
         ))
@@ -281,7 +281,7 @@ fn labels(keys: &RuleValues) -> Result<Option<[String; SUITS]>> {
         return Ok(setting_labels(keys).map(|labels| labels.map(String::from)));
     };
     if names.len() != SUITS {
-        let error = keys.conflict(
+        let error = keys.error_about_keys(
             &["setting"],
             format!(
                 "a setting has {SUITS} names, but this one has {}",

@@ -91,7 +91,7 @@ features! {
 
 #[rustfmt::skip]
 fn metrics() -> Vec<Arc<MetricKind>> {
-    MetricKind::shared([
+    MetricKind::wrap_each_in_arc([
         MetricKind::new("win_rate.shape.SHAPE",
             "games won, per player whose character has that shape"),
         MetricKind::new("character_gap", "the best shape's win rate less the \

@@ -166,7 +166,7 @@ fn best_play(game: &IrpsState<'_>, seat: usize, solution: &Solution) -> Section 
         format!(
             "Start in lane {}, and expect {} turns.",
             start + 1,
-            Unit::Number.rounded(starts[start], 2)
+            Unit::Number.format_rounded(starts[start], 2)
         )
     } else {
         "No play is sure to finish: some card that it must pass cannot be beaten.".into()

@@ -394,7 +394,7 @@ impl State for IrpsState<'_> {
             decision,
             seat,
             round,
-            moment: moment(round, seat, decision),
+            moment: decision_id(round, seat, decision),
             offered,
         })
     }

@@ -50,7 +50,7 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
         let character = game.racers[seat].character;
         format!(
             "{} is {character}: {}",
-            story.who(seat),
+            story.player_name(seat),
             rules.describe(character)
         )
     };
@@ -166,7 +166,7 @@ fn tell_event(
                 ("gm_dice", gm_dice.into()),
             ]);
             details.extend([("total", total.into()), ("success", (total >= need).into())]);
-            story.tell(round, seat, "roll", details, text);
+            story.add_event(round, seat, "roll", details, text);
         }
         What::Move { how, to } => {
             let (event, verb) = match how {
@@ -183,7 +183,7 @@ fn tell_event(
                 to.lane + 1,
                 to.position + 1
             );
-            story.tell(
+            story.add_event(
                 if how == Move::Start { 0 } else { round },
                 seat,
                 event,
@@ -213,14 +213,14 @@ fn tell_event(
                 });
             let text = format!(
                 "duels {}: {ours} against {theirs}, {outcome}{tie}",
-                story.who(rival)
+                story.player_name(rival)
             );
             let mut details = vec![("dice", list(&own)), ("success", won.into())];
             details.extend([("rival", (rival + 1).into()), ("rival_dice", list(&other))]);
-            story.tell(round, seat, "duel", details, text);
+            story.add_event(round, seat, "duel", details, text);
         }
-        What::Finish => story.tell(round, seat, "finish", Vec::new(), "finishes".into()),
-        What::Win => story.tell(round, seat, "win", Vec::new(), "wins".into()),
+        What::Finish => story.add_event(round, seat, "finish", Vec::new(), "finishes".into()),
+        What::Win => story.add_event(round, seat, "win", Vec::new(), "wins".into()),
     }
 }
 

@@ -120,7 +120,7 @@ impl Game for Rules {
             };
             let mut details = vec![("turn_total", turn_total.into()), ("score", score.into())];
             details.extend(roll.map(|roll| ("roll", roll.into())));
-            story.tell(round, seat, kind, details, text);
+            story.add_event(round, seat, kind, details, text);
         }
     }
 }

@@ -14,11 +14,16 @@ fn schema() -> Schema {
         keys: vec![
             Key::integer(
                 "goal",
-                Origin::Rule,
+                DefaultOrigin::Rule,
                 100,
                 [1, 10_000],
                 "the first to bank this many points wins",
-                |it| format!("The first to bank {} wins at once.", it.count("point")),
+                |it| {
+                    format!(
+                        "The first to bank {} wins at once.",
+                        it.value_with_noun("point")
+                    )
+                },
             ),
             Key::max_rounds(),
         ],
@@ -26,7 +31,7 @@ fn schema() -> Schema {
         rulebook: Box::new(rulebook),
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
         aftermath: None,
-        metrics: MetricKind::shared([
+        metrics: MetricKind::wrap_each_in_arc([
             MetricKind::new("score", "a player's banked points at the end"),
             MetricKind::new("bust_rate", "turns lost to a 1")
                 .lower_is_better()

@@ -37,7 +37,7 @@ pub(super) fn section(rules: &Rules, estimates: &dyn Estimates) -> Section {
 
 pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
     let rates = ["death_rate", "pass_rate", "no_winner_rate"].map(|name| estimates.get(name));
-    let [eaten, passed, no_winner] = rates.map(|rate| Unit::Rate.value(&rate));
+    let [eaten, passed, no_winner] = rates.map(|rate| Unit::Rate.format_value(&rate));
     let text = format!(
         "{eaten} of players are eaten and {passed} pass; {no_winner} of games have no winner."
     );

@@ -38,6 +38,6 @@ pub(super) fn all(rules: &Rules, row_schema: &RowSchema) -> Vec<Fact> {
         row_schema.fact("rolls", "the rolls on the track in the whole game"),
         row_schema
             .fact("walkover", "the game was won after every rival was eaten")
-            .truth(),
+            .into_boolean(),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::map_file::map_file_kind;
 use crate::games::prelude::*;
-use crate::model::Origin::{Gm, House, Rule, Ruling};
+use crate::model::DefaultOrigin::{Gm, House, Rule, Ruling};
 use crate::text::listed;
 
 const PERCENT: [i64; 2] = [0, 100];
@@ -13,20 +13,20 @@ const THINGS: [i64; 2] = [0, 4096];
 pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("squares", Rule, 9, [1, 100],
         "the squares of the track; a token beyond the last has passed",
-        |it| format!("The track has {}.", it.count("square"))),
+        |it| format!("The track has {}.", it.value_with_noun("square"))),
     Key::integer("odds.triple", Rule, 5, PERCENT, "a roll up to this moves 3",
         |it| say_stride(it, "three")),
     Key::integer("odds.double", Rule, 20, PERCENT, "a roll up to this moves 2",
         |it| say_stride(it, "at least two")),
     Key::integer("odds.base", Rule, 80, PERCENT,
         "a roll above this fails, with too few points for better",
-        |it| say_limit(it, "With too few points for better odds")).listed(ListBy::Square),
+        |it| say_limit(it, "With too few points for better odds")).with_value_per(ListBy::Square),
     Key::integer("odds.better", Rule, 90, PERCENT,
         "a roll above this fails, with the tier's `better` points",
-        |it| say_limit(it, "At the better odds")).listed(ListBy::Square),
+        |it| say_limit(it, "At the better odds")).with_value_per(ListBy::Square),
     Key::integer("odds.best", Rule, 98, PERCENT,
         "a roll above this fails, with the tier's `best` points",
-        |it| say_limit(it, "At the best odds")).listed(ListBy::Square),
+        |it| say_limit(it, "At the best odds")).with_value_per(ListBy::Square),
     Key::integer("tier1.better", Rule, 1, POINTS,
         "the points for the better odds, from square 1", say_tier),
     Key::integer("tier1.best", Rule, 2, POINTS, "the points for the best odds, from square 1",
@@ -56,15 +56,15 @@ pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("start.y", Rule, 6, [1, 64], "players start up to this far from the south",
         |it| say_start(it, "row", "south")),
     Key::integer("map.caches", Gm, 15, THINGS, "squares with one point, for whoever takes it first",
-        |it| format!("The GM hides {}.", it.count("cache"))),
+        |it| format!("The GM hides {}.", it.value_with_noun("cache"))),
     Key::integer("map.springs", Gm, 5, THINGS, "squares with one point for each player",
-        |it| format!("The GM hides {}.", it.count("spring"))),
+        |it| format!("The GM hides {}.", it.value_with_noun("spring"))),
     Key::integer("map.sites", Gm, 6, THINGS, "villages, farms and people, which may reward a visit",
-        |it| format!("The GM marks {} for all to see.", it.count("site"))),
+        |it| format!("The GM marks {} for all to see.", it.value_with_noun("site"))),
     Key::integer("map.monsters", Gm, 3, THINGS, "squares that delay whoever steps onto them",
-        |it| format!("The GM hides {}.", it.count("monster"))),
+        |it| format!("The GM hides {}.", it.value_with_noun("monster"))),
     Key::integer("monster_delay", Gm, 1, [0, 200], "the actions that a monster costs",
-        |it| format!("Stepping onto a monster costs you {}.", it.count("action"))),
+        |it| format!("Stepping onto a monster costs you {}.", it.value_with_noun("action"))),
     Key::chance("site.reward", Gm, 0.3, "the chance that an interaction gives a point",
         |it| format!("An interaction gives a point {} of the time.", it.percent())),
     Key::chance("site.continues", Gm, 0.3, "the chance that an interaction can go on",
@@ -73,7 +73,7 @@ pub(super) fn keys() -> Vec<Key> { vec![
     Key::chance("site.free_move", Gm, 0.1, "the chance of another action after an interaction",
         |it| format!("After {} of interactions you get another action, once in a turn at most.",
             it.percent())),
-    Key::unset("map.files", Gm, Domain::Files(map_file_kind()), "scattered anew each game",
+    Key::without_default("map.files", Gm, Domain::Files(map_file_kind()), "scattered anew each game",
         "map files, used in turn; they set the size and the things",
         |it| match &it.texts().into_iter().map(String::from).collect::<Vec<_>>()[..] {
             [] => "The GM makes a new map for each game.".into(),
@@ -84,54 +84,54 @@ pub(super) fn keys() -> Vec<Key> { vec![
         |it| match it.number() {
             0 => "You reveal to everybody the square that you stand on.".into(),
             _ => format!("You reveal to everybody every square within {} of you.",
-                it.count("step")),
+                it.value_with_noun("step")),
         }),
     Key::flag("map.known", Ruling, false, "the whole map starts revealed",
-        |it| it.either("The whole map lies open from the start.", "The map starts hidden.")),
+        |it| it.text_for_flag("The whole map lies open from the start.", "The map starts hidden.")),
     Key::flag("diagonal", Ruling, true, "a step may be diagonal",
-        |it| it.either("A step may be diagonal.", "A step may not be diagonal.")),
+        |it| it.text_for_flag("A step may be diagonal.", "A step may not be diagonal.")),
     Key::flag("move_and_roll", House, true, "a player may act and roll in the same turn",
-        |it| it.either("In your turn you take one action on the map, and may then roll on the \
+        |it| it.text_for_flag("In your turn you take one action on the map, and may then roll on the \
             track.", "In your turn you either roll on the track or take one action on the map.")),
     Key::integer("lives", House, 1, [1, 9], "a player is eaten when it loses its last life",
         |it| match it.number() {
             1 => "You have one life: if you are caught, you are eaten.".into(),
             _ => format!("You have {}: you lose one each time that you are caught, and are eaten \
-                when you lose the last.", it.count("life")),
+                when you lose the last.", it.value_with_noun("life")),
         }),
     Key::integer("escape_cost", House, 0, POINTS,
         "a player on its last life pays this many points instead of being eaten; 0 is never",
         |it| match it.number() {
             0 => "Points cannot buy an escape.".into(),
             _ => format!("If you are caught on your last life and can pay {}, you must, and you \
-                escape.", it.count("point")),
+                escape.", it.value_with_noun("point")),
         }),
     Key::integer("knock_back", House, 0, [0, 100],
         "the squares that the token falls after a failed roll that is survived",
         |it| match it.number() {
             0 => "If you survive a failed roll, your token stays where it is.".into(),
             _ => format!("If you survive a failed roll, your token falls back {}, but no further \
-                than square 1.", it.count("square")),
+                than square 1.", it.value_with_noun("square")),
         }),
     Key::integer("start_points", House, 0, POINTS, "the points held at the start",
-        |it| it.by_seat("Everybody starts with no points.", |Seats { who, s, .. },
-            points| format!("{who} start{s} with {}", spelled(points as i64, "point")),
+        |it| it.by_seat("Everybody starts with no points.", |SeatsSubject { who, s, .. },
+            points| format!("{who} start{s} with {}", count_with_noun(points as i64, "point")),
                 |points| format!("with {}", in_words(points))))
-        .listed(ListBy::Seat),
+        .with_value_per(ListBy::Seat),
     Key::chance("monster_kills", House, 0.0,
         "the chance that a monster catches whoever steps onto it",
         |it| match it.rules.number(it.key) {
             0.0 => "A monster catches nobody.".into(),
             _ => format!("A monster catches whoever steps onto it {} of the time.", it.percent()),
         }),
-    Key::unset("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "",
+    Key::without_default("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "",
         "the game ends this many rounds after the round of the first pass",
         |it| match (!it.is("none")).then(|| it.number()) {
             None => "The game goes on until everybody has passed, been eaten or conceded.".into(),
             Some(0) => "The game ends with the round of the first pass, and those still playing \
                 concede.".into(),
             Some(_) => format!("The game ends {} after the round of the first pass, and those \
-                still playing concede.", it.count("round")),
+                still playing concede.", it.value_with_noun("round")),
         })
         .with_default("none"),
     Key::max_rounds(),
@@ -154,7 +154,9 @@ fn say_stride(it: &Wording<'_>, squares: &str) -> String {
 }
 
 fn say_limit(it: &Wording<'_>, when: &str) -> String {
-    let limits = it.rules.entries(it.key, it.rules.integer("squares"));
+    let limits = it
+        .rules
+        .numbers_or_repeated(it.key, it.rules.integer("squares"));
     if limits.iter().all(|&limit| limit == limits[0]) {
         return match limits[0] {
             100.0 => format!("{when}, no roll fails."),
@@ -172,7 +174,7 @@ fn say_limit(it: &Wording<'_>, when: &str) -> String {
 fn say_tier(it: &Wording<'_>) -> String {
     let (tier, part) = it.key.split_once('.').unwrap_or_default();
     let ordinal = ["first", "second", "third", "fourth"][usize::from(tier.as_bytes()[4] - b'1')];
-    let points = |part: &str| spelled(it.rules.integer(&format!("{tier}.{part}")), "point");
+    let points = |part: &str| count_with_noun(it.rules.integer(&format!("{tier}.{part}")), "point");
     match part {
         "from" if it.number() > it.rules.integer("squares") => {
             format!("The track has no {ordinal} tier.")

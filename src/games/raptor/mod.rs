@@ -106,7 +106,7 @@ impl Game for Rules {
     }
 
     fn overrider(rules: &RuleValues, key: &str) -> Option<String> {
-        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key))
+        (rules.user_value("map.files").is_some() && rules::SCATTER_KEYS.contains(&key))
             .then(|| "map.files".into())
     }
 
@@ -114,7 +114,7 @@ impl Game for Rules {
         scene::scene(state, viewer)
     }
 
-    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, NoKernelReason> {
         Ok(Box::new(RaptorKernel::new(self, seats)))
     }
 

@@ -107,15 +107,16 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     per_seat.extend(
         ["place", "square", "points", "turns", "start_x", "start_y"].map(RowColumn::number),
     );
-    let won = |seat| Signal::is(SeatColumn::Place.of(seat), 1);
+    let won = |seat| Signal::column_equals(SeatColumn::Place.of(seat), 1);
     let mut row_schema = RowSchema::new(seating, &PER_GAME, &per_seat, won);
     let seats = || 0..rules.players;
-    let ends = |fate: Fate| move |seat| Signal::is(SeatColumn::Fate.of(seat), fate as u32);
+    let ends =
+        |fate: Fate| move |seat| Signal::column_equals(SeatColumn::Fate.of(seat), fate as u32);
     let read = |column: SeatColumn| move |seat| Signal::column(column.of(seat));
     let (turns, square) = (read(SeatColumn::Turns), read(SeatColumn::Square));
     let rounds_out = |seat| Signal::column(ROUNDS) - turns(seat);
     let first_pass_round = Ratio::new(Signal::column(FIRST_PASS_ROUND), Signal::capped(WINNER, 1));
-    let no_winner = Signal::is(WINNER, 0) * Signal::is(UNFINISHED, 0);
+    let no_winner = Signal::column_equals(WINNER, 0) * Signal::column_equals(UNFINISHED, 0);
 
     for (family, heading, fate) in [
         ("death_rate", "eaten", Fate::Eaten),
@@ -153,7 +154,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
         row_schema.add("start_gap", start_gap(rules, maps.len()));
     }
     row_schema.add_places(|seat| SeatColumn::Place.of(seat));
-    row_schema.examples.push(Example {
+    row_schema.examples.push(ExampleGameQuery {
         name: "no winner",
         signal: no_winner,
         lowest: false,
@@ -187,8 +188,12 @@ pub(super) fn start_gap(rules: &Rules, maps: usize) -> Statistic {
         from_zero(SeatColumn::StartX, seat)
             + from_zero(SeatColumn::StartY, seat) * Signal::constant(columns)
     };
-    let players =
-        (0..rules.players).map(|seat| (start(seat), Signal::is(SeatColumn::Place.of(seat), 1)));
+    let players = (0..rules.players).map(|seat| {
+        (
+            start(seat),
+            Signal::column_equals(SeatColumn::Place.of(seat), 1),
+        )
+    });
     Statistic::QuarterGap(Quarters::new(players, columns * rows, maps))
 }
 

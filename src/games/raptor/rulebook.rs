@@ -6,7 +6,7 @@ use crate::games::prelude::*;
 pub(super) fn write(book: &mut Rulebook<'_>) {
     let rules = book.rules;
     book.heading("Set-up");
-    book.paragraph(match rules.given("map.files") {
+    book.paragraph(match rules.user_value("map.files") {
         Some(_) => "{map.files} Its sites are marked for all to see. {map.known}",
         None => {
             "{map.width} {map.height} {map.sites} {map.caches} {map.springs} {map.monsters} \
@@ -64,7 +64,9 @@ fn limits(book: &Rulebook<'_>) -> Table {
             limits: [base, better, best],
             thresholds,
         } = all[square.min(all.len() - 1)];
-        let with = |limit, points: u32| format!("{limit} with {}", spelled(points.into(), "point"));
+        let with = |limit, points: u32| {
+            format!("{limit} with {}", count_with_noun(points.into(), "point"))
+        };
         [
             base.to_string(),
             with(better, thresholds[0]),
@@ -72,7 +74,7 @@ fn limits(book: &Rulebook<'_>) -> Table {
         ]
     };
     let row = |square: usize| {
-        [0, 1, 2].map(|odds| book.entry(|rules| cells(rules, square)[odds].clone()))
+        [0, 1, 2].map(|odds| book.table_cell_text(|rules| cells(rules, square)[odds].clone()))
     };
     let rows: Vec<(usize, [String; 3])> = (0..book.rules.integer("squares"))
         .map(|at| (at + 1, row(at)))

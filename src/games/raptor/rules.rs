@@ -63,7 +63,7 @@ impl Rules {
                 "`site.reward` ({reward}) and `site.continues` ({continues}) must add up to 1 at \
                  most"
             );
-            return Err(keys.conflict(&["site.reward", "site.continues"], message));
+            return Err(keys.error_about_keys(&["site.reward", "site.continues"], message));
         }
         let maps = match keys.value("map.files").files().next() {
             Some(_) => map_files(keys, warnings)?,
@@ -203,7 +203,9 @@ fn scattered_maps(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps>
         let message = format!(
             "{things} caches, springs, sites and monsters do not fit a map of {width} by {height}"
         );
-        return Err(keys.conflict(&[&SCATTER_KEYS[2..], &SCATTER_KEYS[..2]].concat(), message));
+        return Err(
+            keys.error_about_keys(&[&SCATTER_KEYS[2..], &SCATTER_KEYS[..2]].concat(), message)
+        );
     }
     warnings.extend(check_map(keys, "the map", width, height, counts)?);
     Ok(Maps::Scattered {
@@ -226,7 +228,7 @@ fn map_files(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps> {
     // No warning for a key at its default: a starter scenario lists them all.
     let chosen = SCATTER_KEYS
         .iter()
-        .filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));
+        .filter(|key| keys.integer::<i64>(key) != keys.reset_to_defaults().integer::<i64>(key));
     warnings.extend(
         chosen.map(|key| format!("`{key}` is ignored: `map.files` sets the size and the things")),
     );
@@ -272,7 +274,7 @@ fn check_map(
         if start > side {
             let message =
                 format!("`{key}` is {start}, which does not fit {name} of {width} by {height}");
-            let error = keys.conflict(&[key, "map.files", side_key], message);
+            let error = keys.error_about_keys(&[key, "map.files", side_key], message);
             return Err(error.help(format!("set `{key}` to {side} or less")));
         }
     }

@@ -25,7 +25,7 @@ fn schema() -> Schema {
         ]),
         rulebook: Box::new(rulebook::write),
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
-        aftermath: Some(Aftermath {
+        aftermath: Some(PostWinPhase {
             when: "once someone has passed".into(),
             feature: Feature::Passed as usize,
             decisions: vec![ROLL, CONCEDE],
@@ -110,7 +110,7 @@ features! {
 
 #[rustfmt::skip]
 fn metrics() -> Vec<Arc<MetricKind>> {
-    MetricKind::shared([
+    MetricKind::wrap_each_in_arc([
         MetricKind::new("death_rate", "players eaten").lower_is_better(),
         MetricKind::new("death_rate.seatN", "games in which that seat is eaten"),
         MetricKind::new("death_rate.STRATEGY", "players of that strategy eaten"),

@@ -3,7 +3,7 @@
 use super::map::Map;
 use super::rules::{Maps, Rules};
 use crate::games::prelude::*;
-use crate::stats::{extremes, is_significant};
+use crate::stats::{highest_and_lowest, is_significant};
 
 /// Of more map files than this, only the first are drawn.
 pub(super) const MOST_MAPS: usize = 4;
@@ -108,12 +108,13 @@ pub(super) fn chart(
 }
 
 fn range(rates: &[Estimate]) -> String {
-    match extremes(rates.iter().map(|&rate| ((), rate))) {
+    match highest_and_lowest(rates.iter().map(|&rate| ((), rate))) {
         Some([((), best), ((), worst)])
-            if is_significant(&best.less(&worst), rates.len().pow(2)) =>
+            if is_significant(&best.minus_independent(&worst), rates.len().pow(2)) =>
         {
-            let [low, high] = [worst, best]
-                .map(|rate| Unit::Rate.rounded(rate.value, Unit::Rate.decimals(&rate).min(1)));
+            let [low, high] = [worst, best].map(|rate| {
+                Unit::Rate.format_rounded(rate.value, Unit::Rate.decimals_to_show(&rate).min(1))
+            });
             format!("From {low} to {high}")
         }
         _ => "No two clearly differ".into(),

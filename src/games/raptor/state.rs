@@ -538,7 +538,7 @@ impl State for RaptorState<'_> {
             decision,
             seat,
             round,
-            moment: moment(round, seat, step),
+            moment: decision_id(round, seat, step),
             offered,
         })
     }

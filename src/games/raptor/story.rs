@@ -22,7 +22,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
         ("square", Kind::Integer),
     ];
     for (seat, explorer) in game.explorers.iter().enumerate() {
-        story.tell(
+        story.add_event(
             0,
             seat,
             "start",
@@ -35,7 +35,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
             event.what,
             index > 0 && matches!(events[index - 1].what, What::Attack),
         );
-        story.tell(event.round, event.seat, kind, details, text);
+        story.add_event(event.round, event.seat, kind, details, text);
     }
 
     let winner = events
@@ -44,7 +44,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     let result = winner.map_or("Nobody passed.".into(), |event| {
         format!(
             "Won by {}, who passed in round {}.",
-            story.who(event.seat),
+            story.player_name(event.seat),
             event.round
         )
     });
@@ -188,14 +188,14 @@ fn describe(what: What, follows_attack: bool) -> (&'static str, EventDetails, St
                     "escape",
                     format!(
                         "pays to escape, and has {} left",
-                        spelled(left.points.into(), "point")
+                        count_with_noun(left.points.into(), "point")
                     ),
                 ),
                 false => (
                     "lose_life",
                     format!(
                         "loses a life, and has {} left",
-                        spelled(left.lives.into(), "life")
+                        count_with_noun(left.lives.into(), "life")
                     ),
                 ),
             };

@@ -200,7 +200,7 @@ pub(super) fn stretches(keys: &RuleValues) -> Vec<Stretch> {
         keys.integer("squares"),
         [2, 3, 4].map(|tier| of_tier(tier, "from")),
     );
-    let limits = LIMIT_KEYS.map(|key| keys.entries(key, squares));
+    let limits = LIMIT_KEYS.map(|key| keys.numbers_or_repeated(key, squares));
     let thresholds = [1, 2, 3, 4].map(|tier| ["better", "best"].map(|odds| of_tier(tier, odds)));
     let stretch = |index: usize| Stretch {
         limits: limits.each_ref().map(|limits| limits[index] as u32),
@@ -223,7 +223,7 @@ fn check_order(keys: &RuleValues) -> Result<()> {
                 "`{key}` needs one entry for each of the {squares} squares, but it has {}",
                 list.len()
             );
-            return Err(keys.conflict(&[key], message));
+            return Err(keys.error_about_keys(&[key], message));
         }
     }
     let rising: [&[&str]; 6] = [
@@ -242,9 +242,9 @@ fn check_order(keys: &RuleValues) -> Result<()> {
     ];
     for pair in rising.iter().flat_map(|names| names.windows(2)) {
         let by_square = keys
-            .entries(pair[0], squares)
+            .numbers_or_repeated(pair[0], squares)
             .into_iter()
-            .zip(keys.entries(pair[1], squares));
+            .zip(keys.numbers_or_repeated(pair[1], squares));
         if let Some((square, (low, high))) = (1..)
             .zip(by_square)
             .find(|(_, (low, high)): &(u32, _)| low > high)
@@ -254,7 +254,7 @@ fn check_order(keys: &RuleValues) -> Result<()> {
             } else {
                 String::new()
             };
-            return Err(keys.conflict(
+            return Err(keys.error_about_keys(
                 pair,
                 format!(
                     "`{}` ({low}) must not exceed `{}` ({high}){place}",

@@ -128,7 +128,7 @@ impl<'a> GroupedBy<'a> {
         let positions: Vec<f64> = self
             .seen
             .iter()
-            .map(|&value| self.bins.map_or(value, |bins| bins.middle(value)))
+            .map(|&value| self.bins.map_or(value, |bins| bins.midpoint(value)))
             .collect();
         let fit_an_axis = positions
             .iter()

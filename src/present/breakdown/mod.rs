@@ -8,7 +8,7 @@ use serde::Serialize;
 use self::chart::chart;
 use self::key::{GroupedBy, PLAYERS_COLUMN};
 use super::command_line::CommandLine;
-use super::parts::{findings, headed, player_filter_phrase, to_json};
+use super::parts::{findings, player_filter_phrase, start_document, to_json};
 use super::played::{PlayedJson, with_tables_and_adaptation};
 use super::tables::{prefix_with_table_label, verdict_remark};
 use crate::document::{Block, Cell, Column, Document, Kind, MainTable, Section, Table};
@@ -89,7 +89,7 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
             blocks,
         )],
         main_table: MainTable::Named("groups"),
-        ..headed("breakdown", scenario, summary)
+        ..start_document("breakdown", scenario, summary)
     };
     let (document, played) = with_tables_and_adaptation(document, cells);
     let json = BreakdownJson {
@@ -269,11 +269,11 @@ fn describe_group_differences(
 
 /// Formats an estimate's value for a sentence. A rate of 1% or more gets at most one decimal.
 fn format_for_sentence(unit: Unit, estimate: &Estimate) -> String {
-    let mut decimals = unit.decimals(estimate);
+    let mut decimals = unit.decimals_to_show(estimate);
     if unit.is_fraction() && estimate.value >= 0.01 {
         decimals = decimals.min(1);
     }
-    unit.rounded(estimate.value, decimals)
+    unit.format_rounded(estimate.value, decimals)
 }
 
 /// What a group's players have in common, such as "`seat` is 2 and `won` is true".

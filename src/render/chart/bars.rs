@@ -95,10 +95,10 @@ fn label_position(chart: &Chart, frame: &Frame, place: f64, estimate: &Estimate)
     let [low, high] = interval_limits(estimate);
     let is_negative = estimate.value < 0.0;
     let outward = if is_negative { 1.0 } else { -1.0 };
-    let mut position = frame.position(place, if is_negative { low } else { high });
+    let mut position = frame.pixel_position(place, if is_negative { low } else { high });
     position.y += 9.0 * outward;
     let mut heights =
-        value_reference_lines(chart).map(|guide| frame.position(place, guide.value).y);
+        value_reference_lines(chart).map(|guide| frame.pixel_position(place, guide.value).y);
     if let Some(level) = heights.find(|level| (level - position.y).abs() < 8.0) {
         position.y = level + 8.0 * outward;
     }
@@ -198,7 +198,7 @@ pub(super) fn draw_horizontal(
     };
     for (place, estimate) in draw_bars(canvas, &frame, &groups, series) {
         let label = format_number(value_axis.unit, estimate.value, decimals);
-        let position = at(canvas.right_margin_x(), frame.position(place, 0.0).y);
+        let position = at(canvas.right_margin_x(), frame.pixel_position(place, 0.0).y);
         canvas.text(&label, position, HPos::Right, size.data_label_font());
     }
     frame.draw_reference_lines(canvas, chart);
@@ -250,8 +250,8 @@ fn draw_bars(
                 index
             };
             let corners = [
-                frame.point(place - half, 0.0),
-                frame.point(place + half, estimate.value),
+                frame.to_xy(place - half, 0.0),
+                frame.to_xy(place + half, estimate.value),
             ];
             frame.draw(Rectangle::new(
                 corners,

@@ -78,7 +78,7 @@ pub(super) fn draw_lines(
         }
     }
     let ends = [order.first()?, order.last()?];
-    Some(ends.map(|(x, _)| frame.position(*x, 0.0).x / canvas.size.width()))
+    Some(ends.map(|(x, _)| frame.pixel_position(*x, 0.0).x / canvas.size.width()))
 }
 
 pub(super) fn draw_histogram(
@@ -126,7 +126,7 @@ pub(super) fn draw_histogram(
         (half / pixel / 2.0).clamp(0.3, ERROR_BAR_LINE_WIDTH),
     );
     for (x, estimate) in defined_runs(&bars).flatten() {
-        let [low, high] = interval_limits(estimate).map(|end| frame.position(*x, end));
+        let [low, high] = interval_limits(estimate).map(|end| frame.pixel_position(*x, end));
         if low.y - high.y >= 1.0 {
             canvas.line(&[low, high], whisker);
         }

@@ -90,7 +90,7 @@ impl Frame {
         };
         if value_axis != ValueAxis::Colour {
             for (_, [low, high]) in bands(chart) {
-                let corners = [frame.point(f64::MIN, low), frame.point(f64::MAX, high)];
+                let corners = [frame.to_xy(f64::MIN, low), frame.to_xy(f64::MAX, high)];
                 frame.draw(Rectangle::new(corners, BAND_COLOUR.filled()));
             }
         }
@@ -171,7 +171,7 @@ impl Frame {
         )
     }
 
-    /// Draws a shape of the plotters library on the plot. Use [`Self::point`] to get the shape's
+    /// Draws a shape of the plotters library on the plot. Use [`Self::to_xy`] to get the shape's
     /// data coordinates.
     pub fn draw<E: Drawable<SvgBackend>>(&self, element: E)
     where
@@ -188,7 +188,7 @@ impl Frame {
     pub fn line(&self, canvas: &Canvas, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
         let positions = points
             .into_iter()
-            .map(|(place, value)| self.position(place, value));
+            .map(|(place, value)| self.pixel_position(place, value));
         canvas.line(&Vec::from_iter(positions), pen);
     }
 
@@ -206,7 +206,7 @@ impl Frame {
 
     /// Orders a point's data coordinates as `(x, y)`. The measured `value` is x in a horizontal
     /// plot and y otherwise. `place` is the coordinate on the other axis.
-    pub fn point(&self, place: f64, value: f64) -> (f64, f64) {
+    pub fn to_xy(&self, place: f64, value: f64) -> (f64, f64) {
         if self.value_axis == ValueAxis::X {
             (value, place)
         } else {
@@ -216,8 +216,8 @@ impl Frame {
 
     /// The pixel position of a data point, where `value` is the measured value and `place` is the
     /// coordinate on the other axis. A point outside the plot is moved to the plot's edge.
-    pub fn position(&self, place: f64, value: f64) -> Position {
-        let (x, y) = self.context.backend_coord(&self.point(place, value));
+    pub fn pixel_position(&self, place: f64, value: f64) -> Position {
+        let (x, y) = self.context.backend_coord(&self.to_xy(place, value));
         at(
             f64::from(x) / SUBPIXELS_PER_PIXEL,
             f64::from(y) / SUBPIXELS_PER_PIXEL,

@@ -67,7 +67,7 @@ impl Rect {
     }
 
     /// The rectangle with `x` added at its left and right, and `y` at its top and bottom.
-    pub fn grown(self, x: f64, y: f64) -> Self {
+    pub fn expanded_by(self, x: f64, y: f64) -> Self {
         Self::around(
             self.centre(),
             self.width() + 2.0 * x,

@@ -54,7 +54,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     let x = Scale::columns(&map.columns, width, size.font());
     let y = Scale::rows(&map.rows, height, name_room, size.font());
     let area = Rect::new(left, canvas.cursor + 7.0, x.end * width, y.start * height);
-    canvas.fill(area.grown(0.5, 0.5), GRID_COLOUR);
+    canvas.fill(area.expanded_by(0.5, 0.5), GRID_COLOUR);
     let axes = PlotAxes {
         area,
         x,
@@ -92,7 +92,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
             }
             _ => continue,
         };
-        let middle = frame.position(column as f64 + 0.5, row as f64 + 0.5);
+        let middle = frame.pixel_position(column as f64 + 0.5, row as f64 + 0.5);
         let colour = text_colour_on(colours[row][column]);
         canvas.text(&label, middle, HPos::Center, Font { colour, ..font });
     }

@@ -101,7 +101,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<ReferenceL
             Swatch::Line(pen) => canvas.line(&[at(x, y), at(x + 22.0, y)], *pen),
             Swatch::Outline => {
                 canvas.fill(square, FOREGROUND_COLOUR);
-                canvas.fill(square.grown(-2.0, -2.0), BACKGROUND_COLOUR);
+                canvas.fill(square.expanded_by(-2.0, -2.0), BACKGROUND_COLOUR);
             }
         }
         canvas.text(&label, at(x + indent, y), HPos::Left, font);

@@ -3,7 +3,7 @@
 use crate::document::{Axis, Chart, HeatMap, Mark, Plot, Point, Series, Unit};
 use crate::stats::Estimate;
 
-pub(crate) fn about(value: f64, margin: f64) -> Estimate {
+pub(crate) fn sample_estimate(value: f64, margin: f64) -> Estimate {
     Estimate::new(value, value - margin, value + margin)
 }
 
@@ -27,7 +27,11 @@ pub(crate) fn each_kind(
             .cycle()
             .take(2 * point_count + series + 3),
     );
-    let estimates = Vec::from_iter(values.iter().map(|&value| about(value, value.abs() / 20.0)));
+    let estimates = Vec::from_iter(
+        values
+            .iter()
+            .map(|&value| sample_estimate(value, value.abs() / 20.0)),
+    );
     let categories = numbered_labels(text, point_count);
     let mut all = Vec::new();
     for (index, name) in numbered_labels(text, series).into_iter().enumerate() {

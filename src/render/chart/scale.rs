@@ -87,12 +87,12 @@ impl Scale {
         scale.numbering = Some((step, unit));
         // Each 1e-6 below keeps a floating-point error from making `ceil` or `floor` miss a number
         // that should be an exact integer.
-        let decimals = (-(step * unit.scale()).log10() - 1e-6).ceil() as usize;
+        let decimals = (-(step * unit.display_factor()).log10() - 1e-6).ceil() as usize;
         let first = (range.start / step - 1e-6).ceil() as i64;
         let last = (range.end / step + 1e-6).floor() as i64;
         for multiple in first..=last {
             let value = multiple as f64 * step;
-            let label = match value * unit.scale() {
+            let label = match value * unit.display_factor() {
                 0.0 => format_number(unit, 0.0, 0),
                 shown if decimals > 6 && shown.abs() < 1e-3 => format!("{shown:.1e}"),
                 _ => format_number(unit, value, decimals),

@@ -59,15 +59,17 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     };
     let centres = points
         .iter()
-        .map(|point| frame.position(point.x.value, point.y.value));
+        .map(|point| frame.pixel_position(point.x.value, point.y.value));
     let centres = Vec::from_iter(centres);
     for ends in centres[..frontier_size].windows(2) {
         canvas.line(ends, series_pen(0, None));
         placer.shapes.extend(obstacles_along_line(ends[0], ends[1]));
     }
     for (point, centre) in points.iter().zip(&centres) {
-        let [left, right] = interval_limits(&point.x).map(|x| frame.position(x, point.y.value));
-        let [bottom, top] = interval_limits(&point.y).map(|y| frame.position(point.x.value, y));
+        let [left, right] =
+            interval_limits(&point.x).map(|x| frame.pixel_position(x, point.y.value));
+        let [bottom, top] =
+            interval_limits(&point.y).map(|y| frame.pixel_position(point.x.value, y));
         for [from, to] in [[left, right], [top, bottom]] {
             canvas.line(&[from, to], Pen::solid(MUTED_COLOUR, 1.0));
             let whisker = Rect {
@@ -76,7 +78,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
                 right: to.x,
                 bottom: to.y,
             };
-            placer.shapes.push(whisker.grown(1.0, 1.0));
+            placer.shapes.push(whisker.expanded_by(1.0, 1.0));
         }
         placer.shapes.push(dot_area(*centre));
     }
@@ -130,7 +132,7 @@ impl LabelPlacer {
             canvas.line(&[start, end], Pen::solid(AXIS_COLOUR, 0.8));
             self.shapes.extend(obstacles_along_line(start, end));
         }
-        self.labels.push(area.grown(2.0, -1.0));
+        self.labels.push(area.expanded_by(2.0, -1.0));
         // Anchor the text at the edge that is nearest to its point. The label then stays close to
         // the point even if the viewer's font is narrower than the one that we measured.
         let centre = area.centre();

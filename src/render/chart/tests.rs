@@ -8,7 +8,7 @@ use resvg::usvg::roxmltree::{Document as Xml, Node};
 use super::canvas::Canvas;
 use super::font::Font;
 use super::geometry::{Rect, SUBPIXELS_PER_PIXEL, at};
-use super::samples::{about, each_kind, with_symbols};
+use super::samples::{each_kind, sample_estimate, with_symbols};
 use super::svg::DIGIT_CENTRE_ABOVE_BASELINE_EMS;
 use super::theme::{BACKGROUND_COLOUR, FOREGROUND_COLOUR, MARGIN, MUTED_COLOUR, series_fill};
 use super::{Size, png, svg, table_for_programs};
@@ -33,7 +33,10 @@ fn labels_from_one(count: usize) -> Vec<String> {
 }
 
 fn seat_win_rate_chart() -> Chart {
-    let series = vec![Series::new("", WIN_RATES.map(|rate| about(rate, 0.008)))];
+    let series = vec![Series::new(
+        "",
+        WIN_RATES.map(|rate| sample_estimate(rate, 0.008)),
+    )];
     chart(Plot::Bars {
         categories: labels_from_one(4),
         series,
@@ -69,7 +72,7 @@ fn covered_area(text: Node) -> Rect {
         Some("end") => Rect::around(at(x - width / 2.0, y), width, size),
         _ => Rect::around(at(x + width / 2.0, y), width, size),
     };
-    area.grown(-0.1, -0.1)
+    area.expanded_by(-0.1, -0.1)
 }
 
 /// Asserts that the chart's SVG is well formed, and that its labels lie inside the picture and do
@@ -151,14 +154,17 @@ fn gradient_heat_map(side: usize) -> HeatMap {
         labels_from_one(side),
         labels_from_one(side),
         Axis::rate("Win rate"),
-        |row, column| about(((row * column) as f64).sqrt() / side as f64, 0.003),
+        |row, column| sample_estimate(((row * column) as f64).sqrt() / side as f64, 0.003),
     )
 }
 
 #[test]
 fn large_charts_make_small_files() {
     let x = Vec::from_iter((0..100_000).map(f64::from));
-    let values = Vec::from_iter(x.iter().map(|x| about((x / 9_000.0).sin() + 1.0, 0.05)));
+    let values = Vec::from_iter(
+        x.iter()
+            .map(|x| sample_estimate((x / 9_000.0).sin() + 1.0, 0.05)),
+    );
     let plots = [
         Plot::HeatMap(with_symbols(gradient_heat_map(64), "goal")),
         Plot::HeatMap(gradient_heat_map(316)),

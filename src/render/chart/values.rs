@@ -78,9 +78,9 @@ pub(super) fn interval_limits(estimate: &Estimate) -> [f64; 2] {
 /// suffix, since the title of the axis ([`axis_title`]) names that unit.
 pub(super) fn format_number(unit: Unit, value: f64, decimals: usize) -> String {
     if unit == Unit::Rate {
-        unit.rounded(value, decimals)
+        unit.format_rounded(value, decimals)
     } else {
-        unit.bare(value, decimals)
+        unit.format_without_suffix(value, decimals)
     }
 }
 
@@ -96,7 +96,7 @@ pub(super) fn label_decimal_places<'a>(
     let mut largest: f64 = 0.0;
     for estimate in estimates.filter(|estimate| is_drawable(estimate.value)) {
         drawn.push((*estimate, unit));
-        largest = largest.max(estimate.value.abs() * unit.scale());
+        largest = largest.max(estimate.value.abs() * unit.display_factor());
     }
     // Exactly 100% counts as two digits before the point, like 99%. So one value of 100% does not
     // cost all the other labels a decimal place.

@@ -112,7 +112,7 @@ fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
         };
         let verdict = match answer.verdict {
             _ if !answer.is_judged() => "cannot be judged",
-            _ if answer.excuse().is_some() => "only by the players' own choice",
+            _ if answer.excusing_answer().is_some() => "only by the players' own choice",
             _ if answer.needs_more_games => "too few games to tell",
             Verdict::Met => "no",
             Verdict::Unclear => "too close to call",
@@ -145,7 +145,7 @@ fn strategies_table(survey: &Survey) -> Table {
         columns,
     );
     for file in bundled_strategies(survey.scenario.schema()).unwrap_or_default() {
-        if !file.searches() || survey.slow_strategies.contains(&file.name) {
+        if !file.uses_play_outs() || survey.slow_strategies.contains(&file.name) {
             table
                 .rows
                 .push(vec![file.name.as_str().into(), file.about.as_str().into()]);

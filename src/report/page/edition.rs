@@ -71,7 +71,7 @@ impl<'a> EditionPage<'a> {
     }
 
     /// Writes the short summary of the edition that the page shows below its list of faults.
-    pub fn proposal(&self) -> String {
+    pub fn proposal_summary(&self) -> String {
         let changes: Vec<&str> = self
             .edition
             .fixes
@@ -184,7 +184,7 @@ impl<'a> EditionPage<'a> {
                 Verdict::Met => {
                     provisos.extend(
                         answer
-                            .excuse()
+                            .excusing_answer()
                             .map(|excuse| format!("{label}, only for {}", excuse.source.name)),
                     );
                 }
@@ -385,13 +385,15 @@ fn largest_ratio_to_limit<'a>(
             one_end.max(other_end),
         ));
     }
-    highest(sizes).map(|size| size.clamp(0.0, MAX_CHARTED_RATIO_TO_LIMIT))
+    estimate_of_highest(sizes).map(|size| size.clamp(0.0, MAX_CHARTED_RATIO_TO_LIMIT))
 }
 
 fn in_brief(answer: &Answer) -> String {
     let words = match answer.verdict {
         _ if !answer.is_judged() => return "cannot be judged".into(),
-        _ if let Some(excuse) = answer.excuse() => &format!("clear for {}", excuse.source.name),
+        _ if let Some(excuse) = answer.excusing_answer() => {
+            &format!("clear for {}", excuse.source.name)
+        }
         _ if answer.needs_more_games => "too few games",
         Verdict::Met => "clear",
         Verdict::Unclear => "too close to call",

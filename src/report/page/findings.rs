@@ -24,9 +24,9 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
     let how_sure = format!(
         "Not luck: {} is {}. We call it a fault {} {}.",
         check.quantity.label(),
-        check.quantity.interval(lead.figure),
+        check.quantity.format_interval(lead.figure),
         lead.over_or_under(),
-        check.quantity.in_full(lead.bar())
+        check.quantity.in_full(lead.limit_estimate())
     );
     let mut details = vec![("How sure", how_sure)];
     let others = survey
@@ -78,7 +78,7 @@ pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart
     );
     chart.marked(Mark::Level {
         label: "our bar".into(),
-        value: group.lead.bar().value,
+        value: group.lead.limit_estimate().value,
     })
 }
 
@@ -94,7 +94,9 @@ fn figure_sentence(answer: &Answer) -> String {
 /// and which do not.
 fn who_has_fault_sentence(survey: &Survey, fault: &Answer) -> String {
     let clear = players_for_whom(survey, fault, "or", Answer::is_met_without_excuse);
-    let excused = players_for_whom(survey, fault, "and", |answer| answer.excuse().is_some());
+    let excused = players_for_whom(survey, fault, "and", |answer| {
+        answer.excusing_answer().is_some()
+    });
     let close = players_for_whom(survey, fault, "and", Answer::is_too_close_to_call);
     let unknown = players_for_whom(survey, fault, "and", |answer| {
         answer.needs_more_games || !answer.is_judged()

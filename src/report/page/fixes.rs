@@ -117,7 +117,8 @@ fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) ->
     Card {
         title: capitalised(&trial.fix.says),
         verdict: verdict_words(trial),
-        is_good: (trial.helps() || trial.is_worse || trial.stalls()).then_some(trial.helps()),
+        is_good: (trial.helps() || trial.is_worse || trial.leaves_too_many_undecided())
+            .then_some(trial.helps()),
         text,
         command: run_command(&trial.played, &survey.scenario).to_string(),
     }
@@ -140,7 +141,7 @@ fn verdict_words(trial: &FixTrial) -> &'static str {
         Verdict::Met if trial.clears => "clears it",
         Verdict::Met => "helps",
         Verdict::Unclear => "too few games",
-        Verdict::Missed if trial.stalls() => "stalls the game",
+        Verdict::Missed if trial.leaves_too_many_undecided() => "stalls the game",
         Verdict::Missed if trial.is_worse => "worse",
         Verdict::Missed => "no clear effect",
     }
@@ -155,7 +156,7 @@ fn effect_clause(group: &FaultGroup, trial: &FixTrial) -> String {
         return why.clone();
     }
     let quantity = after.check.quantity;
-    let before = quantity.bare(group.lead.figure);
+    let before = quantity.format_without_noun(group.lead.figure);
     format!(
         "among {}, {} goes from {before} to {}",
         after.source.name,

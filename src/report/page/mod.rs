@@ -20,7 +20,7 @@ use self::edition::{EditionFields, EditionPage};
 use super::faults::FaultGroup;
 use super::measure::{Measurements, ReportOutcome};
 use crate::document::Document;
-use crate::present::{headed, overrides_json};
+use crate::present::{overrides_json, start_document};
 use crate::report::prelude::*;
 
 /// The page's title spells out the user's rule changes only if they fit in this many characters,
@@ -53,7 +53,7 @@ impl ReportOutcome {
             title: title(scenario, changes),
             fields: Json::Null,
             has_page: true,
-            ..headed("report", scenario, &self.summary)
+            ..start_document("report", scenario, &self.summary)
         };
         let mut conclusion = "The report was stopped early.".to_owned();
         if let Some(found) = &self.measurements {
@@ -148,7 +148,7 @@ impl Measurements {
         match &edition {
             Some(edition) => {
                 document.sections.push(edition.section());
-                document.proposal = edition.proposal();
+                document.proposal = edition.proposal_summary();
                 document.attachments = edition.files();
             }
             None => document

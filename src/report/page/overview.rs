@@ -104,6 +104,6 @@ pub(super) fn training_words(training: &StrongTraining) -> String {
     format!(
         "trained for these rules in {games}. Their exploitability is {gain} (at most {}): that is \
          what the best challenger that we found gains over their share of wins.",
-        Unit::Gap.bare(exploitability.high, 1)
+        Unit::Gap.format_without_suffix(exploitability.high, 1)
     )
 }

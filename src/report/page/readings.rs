@@ -1,7 +1,7 @@
 //! Writes the section on how much the results depend on our interpretations ("readings") of unclear
 //! rules, and on choices left to the game master (GM).
 
-use crate::model::Origin;
+use crate::model::DefaultOrigin;
 use crate::report::prelude::*;
 use crate::report::readings::{AlternativeRuleReading, Readings};
 
@@ -28,7 +28,7 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
             without_effect.push(setting);
             continue;
         };
-        let origin = if reading.origin == Origin::Ruling {
+        let origin = if reading.origin == DefaultOrigin::Ruling {
             "unclear in the rules"
         } else {
             "up to the GM"
@@ -90,7 +90,7 @@ fn heading(survey: &Survey, readings: &[AlternativeRuleReading]) -> String {
     }
     match news
         .iter()
-        .min_by_key(|(reading, _)| reading.origin != Origin::Ruling)
+        .min_by_key(|(reading, _)| reading.origin != DefaultOrigin::Ruling)
     {
         Some((reading, movement)) => {
             format!(

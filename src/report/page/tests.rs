@@ -11,7 +11,7 @@ use crate::report::edition::Edition;
 use crate::report::faults::FaultGroup;
 use crate::report::measure::{Measurements, ReportOutcome};
 use crate::report::panel::StrongTraining;
-use crate::report::played::Record;
+use crate::report::played::StudyRecord;
 use crate::report::prelude::*;
 use crate::report::trial::FixTrial;
 use crate::stats::Summary;
@@ -42,7 +42,7 @@ fn fake_results(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) ->
         role,
         table,
         SampleSize::Full,
-        Record {
+        StudyRecord {
             group: Arc::new(group),
             version: 0,
         },

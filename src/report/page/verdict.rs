@@ -94,7 +94,7 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
         _ if answer.needs_more_games => {
             return grade_without_figure(area, Rating::Unjudged, TOO_FEW_GAMES_HEADING);
         }
-        _ if let Some(excuse) = answer.excuse() => {
+        _ if let Some(excuse) = answer.excusing_answer() => {
             let figure = excuse.figure_in_full();
             (
                 Rating::Doubtful,
@@ -107,7 +107,10 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
         Verdict::Met => (Rating::Fine, fault_range),
         Verdict::Unclear => (
             Rating::Doubtful,
-            format!("Close to the bar of {}.", quantity.in_brief(answer.bar())),
+            format!(
+                "Close to the bar of {}.",
+                quantity.in_brief(answer.limit_estimate())
+            ),
         ),
         Verdict::Missed if answer.role().faults_count_against_rules() => (Rating::Off, fault_range),
         Verdict::Missed => (Rating::Doubtful, "Only your table has this fault.".into()),

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sums::KEYS;
+use super::sums::MAX_GROUP_KEYS;
 
 /// The bins' edges are chosen from the values of about this many players at most. That is enough
 /// for about 65 players to lie in the outermost 0.1% (`OPEN_BIN_SHARE`) at each end.
@@ -24,7 +24,7 @@ const MAX_FITTED_MAGNITUDE: f64 = 1e100;
 
 /// For each of the two quantities that players can be grouped by: its bins, or `None` if each of
 /// its values is its own group.
-pub(crate) type KeyBins = [Option<Bins>; KEYS];
+pub(crate) type KeyBins = [Option<Bins>; MAX_GROUP_KEYS];
 
 /// Bins of equal width: bin `i` holds the values from `i * width` up to, but not including, `(i +
 /// 1) * width`. One open-ended bin holds all the values below bin `first`, and another all those
@@ -82,7 +82,7 @@ impl Bins {
 
     /// The midpoint of bin number `bin`, for placing the bin on a chart's axis. An open-ended bin
     /// is taken to be as wide as the others.
-    pub fn middle(&self, bin: f64) -> f64 {
+    pub fn midpoint(&self, bin: f64) -> f64 {
         normalise_float((bin + 0.5) * self.width - if self.are_whole { 0.5 } else { 0.0 })
     }
 

@@ -4,11 +4,11 @@
 use polars::prelude::{Column, DataFrame, DataFrameJoinOps, DataType, PolarsResult};
 
 use super::bins::KeyBins;
-use super::sums::{GroupSums, KEYS};
+use super::sums::{GroupSums, MAX_GROUP_KEYS};
 use super::tally::GroupTally;
 use crate::error::{Error, Result};
 use crate::stats::estimate::Estimate;
-use crate::stats::textbook::{mean_of, student, wilson};
+use crate::stats::textbook::{mean_of, student_t_interval, wilson_interval};
 use crate::stats::unit::Unit;
 
 /// A group whose players come from fewer deals than this is too small to judge, since its rate's
@@ -18,7 +18,7 @@ pub(crate) const MIN_DEALS_TO_JUDGE_GROUP: u64 = 100;
 /// The names of the columns that identify a group in the polars data frame, whose columns are named
 /// by position. Column 0 is 0 in the row for all players, so that this row sorts first, and 1 in a
 /// group's row. Columns 1 and 2 hold the values that the players are grouped by.
-const KEY_COLUMNS: [&str; 1 + KEYS] = ["0", "1", "2"];
+const KEY_COLUMNS: [&str; 1 + MAX_GROUP_KEYS] = ["0", "1", "2"];
 // The positions of the data frame's columns of sums, which come after `KEY_COLUMNS`.
 const DEALS_COLUMN: usize = 3;
 const PLAYERS_COLUMN: usize = 4;
@@ -42,7 +42,7 @@ pub(crate) struct GroupList {
 pub(crate) struct Group {
     /// The group's value of each quantity that players are grouped by. For a quantity that is cut
     /// into bins, it is the number of the bin.
-    pub keys: [f64; KEYS],
+    pub keys: [f64; MAX_GROUP_KEYS],
     pub players: u64,
     /// How many deals had a player in the group.
     pub deals: u64,
@@ -64,7 +64,10 @@ impl GroupList {
         let mut rows = Vec::new();
         for tally in trainings.iter().filter(|tally| tally.players() > 0) {
             let tally = tally.binned(bins);
-            rows.push(frame_row_of_group([0.0; 1 + KEYS], &tally.overall));
+            rows.push(frame_row_of_group(
+                [0.0; 1 + MAX_GROUP_KEYS],
+                &tally.overall,
+            ));
             for (key, sums) in &tally.groups {
                 let [first, second] = key.values();
                 rows.push(frame_row_of_group([1.0, first, second], sums));
@@ -82,7 +85,7 @@ impl GroupList {
     }
 }
 
-fn frame_row_of_group(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
+fn frame_row_of_group(keys: [f64; 1 + MAX_GROUP_KEYS], sums: &GroupSums) -> Vec<f64> {
     let mut row = keys.to_vec();
     row.extend([sums.deals, sums.players, sums.squared_players].map(|count| count as f64));
     for measure in &sums.measures {
@@ -169,7 +172,7 @@ impl Group {
     /// is true.
     pub fn rate(&self, measure: usize) -> Estimate {
         Unit::Rate.widen(
-            self.estimate(measure, wilson),
+            self.estimate(measure, wilson_interval),
             self.margin_between_trainings(measure),
         )
     }
@@ -178,7 +181,7 @@ impl Group {
         // A measured quantity can be negative, so `NumberChange` is used: that unit does not cut
         // the interval off at 0.
         Unit::NumberChange.widen(
-            self.estimate(measure, student),
+            self.estimate(measure, student_t_interval),
             self.margin_between_trainings(measure),
         )
     }

@@ -17,5 +17,5 @@ pub(super) use by::Cycle;
 pub(crate) use by::{GroupBy, SignalGroups};
 #[cfg(feature = "breakdown")]
 pub(crate) use frame::{Group, GroupList, MIN_DEALS_TO_JUDGE_GROUP};
-pub(crate) use sums::KEYS;
+pub(crate) use sums::MAX_GROUP_KEYS;
 pub(crate) use tally::GroupTally;

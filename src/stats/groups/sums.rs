@@ -8,26 +8,26 @@ use super::exact::ExactSum;
 
 /// The most quantities that players can be grouped by at once. A group is identified by its value
 /// of each, called a key; a key that is not used is 0.
-pub(crate) const KEYS: usize = 2;
+pub(crate) const MAX_GROUP_KEYS: usize = 2;
 
 /// Identifies a group by its two values of the quantities that players are grouped by, as the bits
 /// of `f64`s. A shard stores it as text, such as `3` or `3,0.5`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(super) struct GroupKey([u64; KEYS]);
+pub(super) struct GroupKey([u64; MAX_GROUP_KEYS]);
 
 impl GroupKey {
     /// The key of a group that is identified by a single whole number, such as a square's.
-    pub fn numbered(number: usize) -> Self {
-        Self::of(&[number as f64, 0.0])
+    pub fn from_index(number: usize) -> Self {
+        Self::from_values(&[number as f64, 0.0])
     }
 
     /// Makes a group's key from the first two of `values`, and ignores the rest.
-    pub(super) fn of(values: &[f64]) -> Self {
+    pub(super) fn from_values(values: &[f64]) -> Self {
         Self([values[0].to_bits(), values[1].to_bits()])
     }
 
-    pub(super) fn values(self) -> [f64; KEYS] {
+    pub(super) fn values(self) -> [f64; MAX_GROUP_KEYS] {
         self.0.map(f64::from_bits)
     }
 }
@@ -46,7 +46,7 @@ impl TryFrom<String> for GroupKey {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let (first, second) = text.split_once(',').unwrap_or((&text, "0"));
-        Ok(Self::of(&[first.parse()?, second.parse()?]))
+        Ok(Self::from_values(&[first.parse()?, second.parse()?]))
     }
 }
 
@@ -86,9 +86,12 @@ impl GroupSums {
         self.squared_players += players * players;
         self.deals += 1;
         self.measures
-            .resize_with(first.len() - KEYS, MeasureSums::default);
+            .resize_with(first.len() - MAX_GROUP_KEYS, MeasureSums::default);
         for (measure, sums) in self.measures.iter_mut().enumerate() {
-            let total: f64 = members.clone().map(|player| player[KEYS + measure]).sum();
+            let total: f64 = members
+                .clone()
+                .map(|player| player[MAX_GROUP_KEYS + measure])
+                .sum();
             sums.total.add(total);
             sums.squared.add(total * total);
             sums.times_players.add(total * players as f64);

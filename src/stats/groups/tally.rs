@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::bins::{Bins, FITTED_PLAYERS, KeyBins, normalise_float};
-use super::sums::{GroupKey, GroupSums, KEYS};
+use super::sums::{GroupKey, GroupSums, MAX_GROUP_KEYS};
 
 /// The sums of each group of players in one grouping. Tallies of different deals can be merged in
 /// any order, and the result serialises to the same bytes.
@@ -44,7 +44,7 @@ impl GroupTally {
         let mut groups = Vec::new();
         for (number, players) in counts {
             groups.push((
-                GroupKey::numbered(number),
+                GroupKey::from_index(number),
                 GroupSums {
                     players,
                     ..GroupSums::default()
@@ -66,7 +66,7 @@ impl GroupTally {
     /// Adds `players` to the group with this `number`. `squared_players` is the sum over deals of
     /// the square of each deal's number of players in the group.
     pub fn add_count(&mut self, number: usize, players: u64, squared_players: u64) {
-        let sums = self.groups.entry(GroupKey::numbered(number)).or_default();
+        let sums = self.groups.entry(GroupKey::from_index(number)).or_default();
         sums.players += players;
         sums.squared_players += squared_players;
     }
@@ -74,7 +74,8 @@ impl GroupTally {
     /// Adds the players of one deal. For each player in turn, `values` has the `KEYS` values to
     /// group by, and then `measures` values to average.
     pub fn add_deal(&mut self, deal: u64, values: &mut [f64], measures: usize) {
-        self.overall.add_deal(values.chunks(KEYS + measures));
+        self.overall
+            .add_deal(values.chunks(MAX_GROUP_KEYS + measures));
         if let Some(bins) = self.bins {
             self.add_to_groups(values, bins);
         } else if !values.is_empty() {
@@ -104,7 +105,7 @@ impl GroupTally {
     /// One set of bins for all of `tallies`: the bins that one of them already uses, or else new
     /// bins chosen from the values of each tally's first players. `may_bin` says of each quantity
     /// that is grouped by whether it may be cut into bins.
-    pub fn common_bins(tallies: &[&Self], may_bin: [bool; KEYS]) -> KeyBins {
+    pub fn common_bins(tallies: &[&Self], may_bin: [bool; MAX_GROUP_KEYS]) -> KeyBins {
         if let Some(bins) = tallies.iter().find_map(|tally| tally.bins) {
             return bins;
         }
@@ -140,13 +141,13 @@ impl GroupTally {
     /// that group.
     pub(in crate::stats) fn numbered(&self, number: usize) -> GroupSums {
         self.groups
-            .get(&GroupKey::numbered(number))
+            .get(&GroupKey::from_index(number))
             .cloned()
             .unwrap_or_default()
     }
 
     fn values_per_player(&self) -> usize {
-        KEYS + self.overall.measures.len()
+        MAX_GROUP_KEYS + self.overall.measures.len()
     }
 
     fn add_to_groups(&mut self, values: &mut [f64], bins: KeyBins) {
@@ -160,8 +161,8 @@ impl GroupTally {
             }
         }
         let players = values.chunks_exact(width);
-        for (index, key) in players.clone().map(GroupKey::of).enumerate() {
-            let is_member = |player: &&[f64]| GroupKey::of(player) == key;
+        for (index, key) in players.clone().map(GroupKey::from_values).enumerate() {
+            let is_member = |player: &&[f64]| GroupKey::from_values(player) == key;
             // All of a group's players in this deal must be added in one call, which is made when
             // the loop reaches the first of them.
             if players.clone().take(index).find(is_member).is_none() {

@@ -7,7 +7,7 @@ use crate::study::grid::overrides_text;
 
 /// Players who adapt are trained this many times, independently, for each set of rules. With five
 /// trainings, Student's 95% interval spans 2.8 standard errors each way; with three it spans 4.3.
-pub(crate) const TRAININGS: usize = 5;
+pub(crate) const INDEPENDENT_TRAININGS: usize = 5;
 
 /// The parameter values that one table's players ended with, after retraining for its rules.
 #[derive(Debug, Clone)]

@@ -4,7 +4,7 @@
 use super::settle::{TRAINING_STAGE_GAMES_MULTIPLE, adapting_learner};
 use crate::error::{Error, Result};
 use crate::scenario::{Adapt, Scenario, Vary};
-use crate::study::totals::distinct;
+use crate::study::totals::without_duplicates;
 
 /// A measurement of fewer games than this gets a warning. The players' training is sized from those
 /// games, and would be too short to move their parameters far. We chose this value by judgement,
@@ -47,7 +47,7 @@ impl Adapt {
             for key in learner
                 .keys()
                 .iter()
-                .filter(|key| table.reverted(key).is_some())
+                .filter(|key| table.without_override(key).is_some())
             {
                 warnings.push(format!(
                     "`{key}` is set, but the players learn it, from the value in their file"
@@ -62,14 +62,16 @@ impl Adapt {
                 self.strategy
             ));
         }
-        Ok(distinct(warnings))
+        Ok(without_duplicates(warnings))
     }
 }
 
 /// Refuses a trained parameter that the user has made differ between tables, since training would
 /// undo that difference.
 fn check_not_varied(key: &str, tables: &[&Scenario], varied: &[Vary]) -> Result<()> {
-    let is_set = tables.iter().any(|table| table.reverted(key).is_some());
+    let is_set = tables
+        .iter()
+        .any(|table| table.without_override(key).is_some());
     let differs = tables
         .iter()
         .any(|table| table.value(key) != tables[0].value(key));

@@ -56,7 +56,7 @@ pub(super) fn narrow_genes_by_coarse_scan(
         // with the parameter's starting value there.
         let start_rung = rungs.partition_point(|&rung| rung < start[param]);
         candidates.swap(0, start_rung);
-        let each = budget.step("ladder", ladders, games);
+        let each = budget.for_substep("ladder", ladders, games);
         let runner = runner.within(Scope::Ladder(ladders));
         let mut gains = mean_over_tables(learners, &runner, |learner, runner| {
             learner.gains_over_first_candidate(&candidates, each, runner)
@@ -69,7 +69,7 @@ pub(super) fn narrow_genes_by_coarse_scan(
         let mut lowest = best;
         let mut highest = best;
         for (rung, gain) in gains.iter().enumerate() {
-            if !is_significant(&gains[best].less(gain), rungs.len()) {
+            if !is_significant(&gains[best].minus_independent(gain), rungs.len()) {
                 lowest = lowest.min(rung);
                 highest = highest.max(rung);
             }
@@ -77,7 +77,7 @@ pub(super) fn narrow_genes_by_coarse_scan(
         let stretch = rungs[(highest + 1).min(rungs.len() - 1)] - rungs[lowest.saturating_sub(1)];
         genes[param].scale = (2.0 * stretch / range.width()).min(1.0);
         if gains[best].low > 0.0 {
-            genes[param].start = range.share(rungs[best]);
+            genes[param].start = range.fraction_of_range(rungs[best]);
         }
     }
     Ok(played)
@@ -89,12 +89,12 @@ pub(super) fn narrow_genes_by_coarse_scan(
 fn values_to_scan_around(start: f64, range: &ParamRange, learner: &Learner) -> Vec<f64> {
     let mut rungs = vec![start, range.low, range.high];
     for halvings in 1..=START_VALUE_HALVINGS {
-        rungs.push(learner.nearest(range, start / f64::from(1 << halvings)));
+        rungs.push(learner.round_to_allowed(range, start / f64::from(1 << halvings)));
     }
     let mut distance = magnitude(start) / 4.0;
     while distance < range.width() {
-        rungs.push(learner.nearest(range, start - distance));
-        rungs.push(learner.nearest(range, start + distance));
+        rungs.push(learner.round_to_allowed(range, start - distance));
+        rungs.push(learner.round_to_allowed(range, start + distance));
         distance *= 2.0;
     }
     rungs.sort_by(f64::total_cmp);

@@ -1,7 +1,7 @@
 //! A strategy at one table, with the parameters that training may set.
 
 use crate::error::Result;
-use crate::model::{Aftermath, Player, Policy, TableConfig};
+use crate::model::{Player, Policy, PostWinPhase, TableConfig};
 use crate::scenario::{Override, ParamRange, Scenario};
 use crate::script::{Expr, Program, Script};
 use crate::study::measure::{Measure, WIN_RATE};
@@ -102,8 +102,8 @@ impl Learner {
     }
 
     /// Rounds `value` to the nearest value that training may give the parameter of `range`.
-    pub(super) fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
-        range.nearest(value, self.value_before(range).clamp(range.low, range.high))
+    pub(super) fn round_to_allowed(&self, range: &ParamRange, value: f64) -> f64 {
+        range.round_to_allowed(value, self.value_before(range).clamp(range.low, range.high))
     }
 
     /// Averages the sets of parameter values in `all`, which must not be empty, and rounds each
@@ -112,7 +112,7 @@ impl Learner {
         let mut mean = Vec::new();
         for (param, range) in self.ranges.iter().enumerate() {
             let sum: f64 = all.iter().map(|values| values[param]).sum();
-            mean.push(self.nearest(range, sum / all.len() as f64));
+            mean.push(self.round_to_allowed(range, sum / all.len() as f64));
         }
         mean
     }
@@ -139,7 +139,7 @@ impl Learner {
     /// The table at which one player tries candidate parameter values. It is `self.rivals` if that
     /// is set. Otherwise it is the scenario's table, where every player of the strategy uses
     /// `values`.
-    pub fn opponents(&self, values: &[f64]) -> Result<TableConfig> {
+    pub fn trial_table(&self, values: &[f64]) -> Result<TableConfig> {
         match &self.rivals {
             Some(rivals) => Ok(rivals.clone()),
             None => Ok(self
@@ -164,7 +164,7 @@ impl Learner {
     /// The game's aftermath: the play that goes on after the winner is known. Training for the win
     /// rate cannot judge decisions made there. `None` if there is none, or another metric is
     /// trained.
-    pub fn aftermath(&self) -> Option<&Aftermath> {
+    pub fn post_win_phase(&self) -> Option<&PostWinPhase> {
         self.scenario
             .schema()
             .aftermath
@@ -174,17 +174,17 @@ impl Learner {
 
     /// The program for each of the game's decisions that a player with the parameter `values`
     /// follows in the aftermath, which is the play that goes on after the winner is known.
-    pub fn aftermath_programs(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
+    pub fn aftermath_programs(&self, aftermath: &PostWinPhase, values: &[f64]) -> Vec<Program> {
         let script = self
             .untrained
-            .seated(script_of(&self.player(values)), self.seat);
+            .script_for_seat(script_of(&self.player(values)), self.seat);
         script.with_feature(aftermath.feature, 1.0).bind()
     }
 
     /// The trained parameters that the strategy also reads in the aftermath, which is the play that
     /// goes on after the winner is known.
-    pub fn read_in_aftermath(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
-        let seated = self.untrained.seated(self.script(), self.seat);
+    pub fn read_in_aftermath(&self, aftermath: &PostWinPhase) -> Vec<&ParamRange> {
+        let seated = self.untrained.script_for_seat(self.script(), self.seat);
         let mut script = seated.with_feature(aftermath.feature, 1.0);
         let programs = aftermath
             .decisions
@@ -205,8 +205,8 @@ impl Learner {
     /// The strategy's script for a player in `seat`. When training for the win rate, it leaves out
     /// whatever applies only after the winner is known, since that cannot affect who wins.
     fn script_before_aftermath(&self, seat: usize) -> Script {
-        let mut script = self.untrained.seated(self.script(), seat);
-        let Some(aftermath) = self.aftermath() else {
+        let mut script = self.untrained.script_for_seat(self.script(), seat);
+        let Some(aftermath) = self.post_win_phase() else {
             return script;
         };
         for &decision in aftermath.own_decisions.iter() {

@@ -40,7 +40,7 @@ impl<'a> Learning<'a> {
         for (range, &value) in self.learners[0].ranges.iter().zip(&self.path[0]) {
             let step = range.step.unwrap_or(0.0) / range.width();
             genes.push(Gene {
-                start: range.share(value),
+                start: range.fraction_of_range(value),
                 step,
                 scale: 1.0,
             });
@@ -87,7 +87,7 @@ impl<'a> Learning<'a> {
             .iter()
             .map(|one| self.values_from_range_fractions(one))
             .collect();
-        let each = budget.step("generation", generation.number, generation.trials);
+        let each = budget.for_substep("generation", generation.number, generation.trials);
         // A generation plays only one seating, and the next generation plays the next. Splitting
         // its games over all seatings would leave batches too short to fill a kernel's 64 slots.
         let rotation = Some(generation.number);
@@ -103,14 +103,14 @@ impl<'a> Learning<'a> {
         runner.publish(|| {
             let best = aims
                 .iter()
-                .max_by(|a, b| learner.aim.merit(a).total_cmp(&learner.aim.merit(b)));
+                .max_by(|a, b| learner.aim.sort_key(a).total_cmp(&learner.aim.sort_key(b)));
             let figure = best.map(|&best| learner.aim.figure(&learner.strategy, best));
             (
                 overrides_text(&learner.overrides(&mean)),
                 Figures::from_iter(figure),
             )
         });
-        Ok(aims.iter().map(|aim| learner.aim.merit(aim)).collect())
+        Ok(aims.iter().map(|aim| learner.aim.sort_key(aim)).collect())
     }
 
     /// Converts `shares`, which give each parameter as a fraction of its range, to the nearest
@@ -119,7 +119,9 @@ impl<'a> Learning<'a> {
         let learner = &self.learners[0];
         let ranges = learner.ranges.iter().zip(shares);
         ranges
-            .map(|(range, share)| learner.nearest(range, range.low + share * range.width()))
+            .map(|(range, share)| {
+                learner.round_to_allowed(range, range.low + share * range.width())
+            })
             .collect()
     }
 }

@@ -63,9 +63,10 @@ pub(super) fn train_listed_param(
     runner: &Runner,
 ) -> Result<TrainingResult> {
     let mut visits: Vec<BestReplyResult> = Vec::new();
-    let mut value = learner.nearest(&learner.ranges[0], start);
+    let mut value = learner.round_to_allowed(&learner.ranges[0], start);
     while visits.len() < MOST_BEST_REPLY_STEPS && visits.iter().all(|visit| visit.value != value) {
-        let each = measurement.step("table", visits.len(), games_per_reply(measurement.games));
+        let each =
+            measurement.for_substep("table", visits.len(), games_per_reply(measurement.games));
         let visit = race_replies(
             learner,
             value,
@@ -79,7 +80,7 @@ pub(super) fn train_listed_param(
     let steadiest = &visits[0];
     let as_steady = visits
         .get(1)
-        .filter(|next| !next.gain.less(&steadiest.gain).excludes(0.0));
+        .filter(|next| !next.gain.minus_independent(&steadiest.gain).excludes(0.0));
     Ok(TrainingResult {
         values: vec![steadiest.value],
         close_second: as_steady.map(|next| next.value).or(steadiest.close_reply),
@@ -106,7 +107,7 @@ fn race_replies(
         |field, deals| {
             let candidates: Vec<ParamValues> =
                 field.iter().map(|&reply| vec![replies[reply]]).collect();
-            let fresh = each.step(
+            let fresh = each.for_substep(
                 "race",
                 deals.start as usize,
                 (deals.end - deals.start) * players,

@@ -6,7 +6,7 @@
 
 use std::slice;
 
-use super::adapted::{Adapted, TRAININGS};
+use super::adapted::{Adapted, INDEPENDENT_TRAININGS};
 use super::learner::{Learner, ParamValues};
 use super::learning::Learning;
 use super::listed::{TrainingResult, most_games_to_train_listed, train_listed_param};
@@ -30,7 +30,7 @@ impl Adapt {
             Some(values) => most_games_to_train_listed(values.len(), games),
             None => TRAINING_STAGE_GAMES_MULTIPLE * games,
         };
-        TRAININGS as u64 * each
+        INDEPENDENT_TRAININGS as u64 * each
     }
 
     /// An upper bound on the games of retraining one table's players from scratch, with a warm-up
@@ -159,7 +159,7 @@ fn train_stage(
     measurement: SeededGames,
     runner: &Runner,
 ) -> Result<Adapted> {
-    let endings = runner.each(TRAININGS, |training| {
+    let endings = runner.each(INDEPENDENT_TRAININGS, |training| {
         let mut start = learner.values_before();
         for change in earlier
             .iter()
@@ -169,7 +169,7 @@ fn train_stage(
                 start[param] = change.param_number();
             }
         }
-        let own = measurement.step("retrain", training, measurement.games);
+        let own = measurement.for_substep("retrain", training, measurement.games);
         let runner = runner.within(Scope::Training(training));
         if learner.ranges.iter().any(ParamRange::is_listed) {
             train_listed_param(learner, start[0], own, &runner)
@@ -195,8 +195,9 @@ fn train_stage(
         .iter()
         .filter_map(|ending| ending.close_second)
         .collect();
-    if 2 * close_seconds.len() > TRAININGS && values.iter().all(|own| *own == values[0]) {
-        values[TRAININGS - 1] = vec![close_seconds[0]];
+    if 2 * close_seconds.len() > INDEPENDENT_TRAININGS && values.iter().all(|own| *own == values[0])
+    {
+        values[INDEPENDENT_TRAININGS - 1] = vec![close_seconds[0]];
     }
     Ok(Adapted {
         changes: learner.overrides(&learner.mean(&values)),

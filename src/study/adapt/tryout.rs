@@ -20,7 +20,7 @@ pub(crate) struct SeededGames {
 impl SeededGames {
     /// Makes an allowance of `games` games for a sub-step of the training. Its seed is derived from
     /// this seed, `purpose` and `number`, so that different sub-steps play different deals.
-    pub fn step(self, purpose: &str, number: usize, games: u64) -> Self {
+    pub fn for_substep(self, purpose: &str, number: usize, games: u64) -> Self {
         Self {
             games,
             seed: nth_seed(self.seed, purpose, number as u64),
@@ -54,7 +54,7 @@ impl Learner {
         each: SeededGames,
         runner: &Runner,
     ) -> Result<Vec<Estimate>> {
-        let table = self.opponents(&candidates[0])?;
+        let table = self.trial_table(&candidates[0])?;
         let players: Vec<Player> = candidates
             .iter()
             .map(|values| self.player(values))
@@ -63,7 +63,7 @@ impl Learner {
         let tally = play_whole_deals(&design, each.games, runner)?;
         let mut gains = vec![Estimate::exact(0.0)];
         for sample in design.samples(&tally).skip(1) {
-            gains.push(self.aim.gain(sample.change(&self.aim.metric())));
+            gains.push(self.aim.as_improvement(sample.change(&self.aim.metric())));
         }
         Ok(gains)
     }
@@ -101,7 +101,7 @@ pub(crate) fn mean_trained_metric_by_candidate(
     runner: &Runner,
 ) -> Result<Vec<Estimate>> {
     mean_over_tables(learners, runner, |learner, runner| {
-        let table = learner.opponents(values)?;
+        let table = learner.trial_table(values)?;
         let aims = runner.each(candidates.len(), |index| {
             let newcomer = learner.player(&candidates[index]);
             let mut design = match rotation.map(|rotation| rotation % learner.players()) {

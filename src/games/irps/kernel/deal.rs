@@ -14,24 +14,30 @@ use crate::games::irps::board::{Board, DECK, LANES, POSITIONS, Spot};
 use crate::games::irps::cards::{Card, Character, MAX_PIPS, RANKS};
 use crate::games::irps::schema::PATH;
 use crate::games::irps::state::{DRAWS_PER_SIZE, IrpsState};
-use crate::model::{Games, MAX_PLAYERS};
+use crate::model::{GameBatch, MAX_PLAYERS};
 use crate::random::{Lucks, Purpose};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, apart, mask, members};
 
 impl<S: Simd> KernelTable<'_, S> {
     /// Deals `size` games from row `first` on, and chooses their paths.
     #[inline(always)]
-    pub(super) fn deal(&mut self, slots: &mut Slots<S>, games: &Games, first: usize, size: usize) {
+    pub(super) fn deal(
+        &mut self,
+        slots: &mut Slots<S>,
+        games: &GameBatch,
+        first: usize,
+        size: usize,
+    ) {
         let (simd, rules) = (self.simd, &self.tables.rules);
         self.clear(slots, first, size);
         match &rules.board {
             Some(board) => self.copy_board(slots, board),
-            None => self.deal_board(slots, games.lucks(simd, first, Purpose::Board)),
+            None => self.deal_board(slots, games.random_streams(simd, first, Purpose::Board)),
         }
-        self.draw_players(slots, games.lucks(simd, first, Purpose::Players));
-        slots.dice = games.lucks(simd, first, Purpose::Play);
+        self.draw_players(slots, games.random_streams(simd, first, Purpose::Players));
+        slots.dice = games.random_streams(simd, first, Purpose::Play);
         if self.policies.iter().any(|policy| policy.reads_random) {
-            slots.strategies = games.lucks(simd, first, Purpose::Strategies);
+            slots.strategies = games.random_streams(simd, first, Purpose::Strategies);
         }
         self.classify(slots);
         for earlier in 0..rules.players {

@@ -16,7 +16,7 @@ use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, PATH};
 use crate::games::irps::tables::Tables;
-use crate::model::{moment, moments};
+use crate::model::{decision_id, decision_ids};
 use crate::script::{Input, Reader};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, members};
 
@@ -142,10 +142,10 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 _ => Shorts::from_array(cell.simd, &self.turns_left[option]),
             },
             Input::Random(usage) => {
-                let turn = Bytes::splat(cell.simd, moment(0, self.seat, self.decision) as u8);
+                let turn = Bytes::splat(cell.simd, decision_id(0, self.seat, self.decision) as u8);
                 slots
                     .strategies
-                    .random(moments(slots.round, turn), usage, option)
+                    .random(decision_ids(slots.round, turn), usage, option)
             }
             Input::Temper => slots
                 .strategies
@@ -162,7 +162,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Random(usage) => {
                 return slots.strategies.random_in(
                     slot,
-                    moment(round, self.seat, self.decision),
+                    decision_id(round, self.seat, self.decision),
                     usage,
                     option,
                 );

@@ -8,14 +8,20 @@ use super::slots::{Placement, Slots};
 use crate::games::irps::schema::{FORWARD, LEFT};
 use crate::games::irps::state::IrpsState;
 use crate::games::irps::tables::Tables;
-use crate::model::{Games, State};
+use crate::model::{GameBatch, State};
 use crate::stats::Midgame;
 use crate::vector::members;
 
 impl<S: Simd> Slots<S> {
     /// To be called after each round, with the games that go on.
     #[inline(never)]
-    pub fn observe(&self, going_on: u64, tables: &Tables, games: &Games, midgame: &mut Midgame) {
+    pub fn observe(
+        &self,
+        going_on: u64,
+        tables: &Tables,
+        games: &GameBatch,
+        midgame: &mut Midgame,
+    ) {
         let next_round = midgame.round + 1;
         for slot in members(going_on).filter(|&slot| self.round.get(slot) == next_round) {
             let row = match &self.rows {

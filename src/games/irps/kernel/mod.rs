@@ -29,7 +29,7 @@ use self::table::KernelTable;
 use super::state::IrpsState;
 use super::tables::Tables;
 use crate::error::Result;
-use crate::model::{CancelToken, Kernel, Work};
+use crate::model::{CancelToken, Kernel, KernelWork};
 use crate::script::Program;
 use crate::vector::{SLOTS, apart, with_simd};
 
@@ -62,7 +62,7 @@ impl Kernel<Tables> for IrpsKernel {
         &self,
         tables: &Tables,
         level: Level,
-        mut work: Work<'_, IrpsState<'_>>,
+        mut work: KernelWork<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         with_simd!(level, simd => KernelTable::new(simd, tables, &self.policies).play(self.stragglers, &mut work, cancel))
@@ -74,7 +74,7 @@ impl<S: Simd> KernelTable<'_, S> {
     fn play(
         &mut self,
         stragglers: u32,
-        work: &mut Work<'_, IrpsState<'_>>,
+        work: &mut KernelWork<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         let (simd, rules) = (self.simd, &self.tables.rules);
@@ -85,11 +85,11 @@ impl<S: Simd> KernelTable<'_, S> {
         for first in (0..work.len()).step_by(SLOTS) {
             let size = SLOTS.min(work.len() - first);
             match work {
-                Work::Run { games, rows } => {
+                KernelWork::Run { games, rows } => {
                     self.deal(&mut fresh, games, first, size);
                     fresh.write_deal(rules, first, rows);
                 }
-                Work::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
+                KernelWork::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
             }
             self.play_until(&mut fresh, stragglers, work, cancel)?;
             while fresh.playing.any_true() {
@@ -108,7 +108,7 @@ impl<S: Simd> KernelTable<'_, S> {
         &mut self,
         late: &mut Slots<S>,
         left: u32,
-        work: &mut Work<'_, IrpsState<'_>>,
+        work: &mut KernelWork<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         self.classify(late);
@@ -122,7 +122,7 @@ impl<S: Simd> KernelTable<'_, S> {
         &mut self,
         slots: &mut Slots<S>,
         left: u32,
-        work: &mut Work<'_, IrpsState<'_>>,
+        work: &mut KernelWork<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         apart(
@@ -140,8 +140,8 @@ impl<S: Simd> KernelTable<'_, S> {
                 slots.carry_counts();
                 let ended = began & !slots.playing;
                 match work {
-                    Work::Run { rows, .. } => slots.write(ended, rows),
-                    Work::PlayOut { wins, .. } => {
+                    KernelWork::Run { rows, .. } => slots.write(ended, rows),
+                    KernelWork::PlayOut { wins, .. } => {
                         for (seat, wins) in wins.iter_mut().enumerate() {
                             *wins += (slots.won(seat) & ended).to_bitmask().count_ones() as usize;
                         }

@@ -46,7 +46,7 @@ impl Chapter for CharacterDraw {
             .into_iter()
             .chain(&self.straight)
         {
-            if let Some([(best, _), (worst, _)]) = extremes(win_rates(kind))
+            if let Some([(best, _), (worst, _)]) = highest_and_lowest(win_rates(kind))
                 && kind.get_if_ended(CHARACTER_GAP.metric).low > 0.0
             {
                 text += &format!(
@@ -67,16 +67,16 @@ impl Chapter for CharacterDraw {
     }
 }
 
-pub(super) struct SetUpLuck(favourite::Favourites);
+pub(super) struct SetUpLuck(favourite::FavouriteWinRates);
 
 impl Chapter for SetUpLuck {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
-        favourite::Favourites::measure(lab, survey).map(Self)
+        favourite::FavouriteWinRates::measure(lab, survey).map(Self)
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         self.0.write(draft, "the best character", |kind| {
-            highest(win_rates(kind).map(|(_, rate)| rate))
+            estimate_of_highest(win_rates(kind).map(|(_, rate)| rate))
         });
         let heading = survey.heading("set_up", "The set-up decides much", "Play decides most");
         heading.unwrap_or_else(|| format!("{}, so there is no favourite.", survey.why_no_rivals()))
@@ -86,7 +86,7 @@ impl Chapter for SetUpLuck {
 /// Writes a clause on the character shapes (splits of pips among colours) that win most and least
 /// often. Returns `None` if fewer than two shapes were drawn.
 pub(super) fn best_and_worst(played: &PlayedTable) -> Option<String> {
-    let [(best, most), (worst, least)] = extremes(win_rates(played))?;
+    let [(best, most), (worst, least)] = highest_and_lowest(win_rates(played))?;
     Some(format!(
         "a character with {} wins {} of its games and one with {} wins {}",
         shape_description(best),

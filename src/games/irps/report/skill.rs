@@ -3,7 +3,7 @@
 
 use super::solo::LoneTurns;
 use crate::report::prelude::*;
-use crate::study::{Axes, Change, Study, Wanted};
+use crate::study::{Axes, Change, Study, WantedMetrics};
 
 /// The name of the "pupil": a generated copy of the `planner` strategy whose decision rules this
 /// chapter changes. No strategy file's name can have a slash, so the name cannot clash.
@@ -128,7 +128,7 @@ impl Chapter for Skill {
         if self.has_rivals {
             measure = Axis::rate("games won by the newcomer");
             let fair = exact_percent(self.fair_share);
-            let unbeaten = matchups::unbeaten(&self.standings);
+            let unbeaten = matchups::unbeaten_sentence(&self.standings);
             draft.text(format!(
                 "{} A fair share is {fair}. {unbeaten}",
                 matchups::HOW_TO_READ
@@ -164,8 +164,9 @@ impl Chapter for Skill {
 
 impl Skill {
     fn heading(&self, survey: &Survey) -> String {
-        let strong = matchups::result(&self.standings, EXPERT, survey.definition.casual);
-        let straight = matchups::result(&self.standings, "straight", survey.definition.casual);
+        let strong = matchups::newcomer_estimate(&self.standings, EXPERT, survey.definition.casual);
+        let straight =
+            matchups::newcomer_estimate(&self.standings, "straight", survey.definition.casual);
         let figures = if self.has_rivals {
             format!(
                 "against casual players a strong one wins {}, and one who makes no choices {}.",
@@ -180,7 +181,7 @@ impl Skill {
                 number(straight)
             )
         };
-        match self.is_gain(strong.less(&straight), straight, 2.0) {
+        match self.is_gain(strong.minus_independent(&straight), straight, 2.0) {
             Verdict::Met => format!("Skill matters: {figures}"),
             Verdict::Missed => format!("Skill hardly matters: {figures}"),
             Verdict::Unclear => TOO_FEW_GAMES_HEADING.into(),
@@ -377,7 +378,8 @@ fn compare_planner_variants(
         LENGTH.metric
     };
     let study = Study::new(Axes::of_versions(versions), games, &lab.runner)?;
-    let cells = lab.unless_cancelled(study.measure(&Wanted::named([metric]), &lab.runner))?;
+    let cells =
+        lab.unless_cancelled(study.measure(&WantedMetrics::named([metric]), &lab.runner))?;
     Ok(cells
         .all()
         .iter()

@@ -109,7 +109,7 @@ impl Tension {
     }
 
     fn write_stuck_turns(&self, focus: &PlayedTable, draft: &mut Draft) {
-        let ranks = extremes(RANK_NAMES.into_iter().zip(self.stuck_by_rank.clone()));
+        let ranks = highest_and_lowest(RANK_NAMES.into_iter().zip(self.stuck_by_rank.clone()));
         let Some([(worst_rank, turns), _]) = ranks.filter(|_| self.stuck_share > 0.0) else {
             return draft.text("No player was ever stuck on a card.");
         };

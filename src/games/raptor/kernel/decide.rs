@@ -9,7 +9,7 @@ use super::slots::Slots;
 use crate::games::raptor::features::of_track;
 use crate::games::raptor::schema::{COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
 use crate::games::raptor::state::STEPS;
-use crate::model::{moment, moments};
+use crate::model::{decision_id, decision_ids};
 use crate::script::{Input, MAX_OPTIONS, Reader, Scratch, YES};
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, members, ones};
 
@@ -94,11 +94,11 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 Feature::LeaderPassChance => self.highest_pass_chance(slots.playing & !slots.mover),
                 _ => slots.unrevealed,
             },
-            Input::Random(usage) => {
-                slots
-                    .strategies
-                    .random(moments(slots.round, self.moment_in_round()), usage, option)
-            }
+            Input::Random(usage) => slots.strategies.random(
+                decision_ids(slots.round, self.moment_in_round()),
+                usage,
+                option,
+            ),
             Input::Temper => Shorts::join(
                 slots.of_mover(|seat| &seat.temper[0]),
                 slots.of_mover(|seat| &seat.temper[1]),
@@ -134,7 +134,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 )
             }
             Input::Random(usage) => {
-                let moment = moment(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
+                let moment = decision_id(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
                 slots.strategies.random_in(slot, moment, usage, option)
             }
             Input::Temper => slots.strategies.temper_in(slot, slots.seat_in(slot)),
@@ -150,7 +150,7 @@ impl<S: Simd> Features<'_, S> {
         let [usual, in_a_free_move] = STEPS[self.decision];
         let step =
             Bytes::splat(self.slots.simd, usual).set_where(self.slots.free_move, in_a_free_move);
-        self.seats().times(moment(0, 1, 0) as u8) + step
+        self.seats().times(decision_id(0, 1, 0) as u8) + step
     }
 
     /// The number of the seat to move.

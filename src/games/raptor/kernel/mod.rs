@@ -35,7 +35,7 @@ use super::row;
 use super::rules::Rules;
 use super::state::RaptorState;
 use crate::error::Result;
-use crate::model::Work;
+use crate::model::KernelWork;
 use crate::model::{CancelToken, Kernel, members};
 use crate::script::Scratch;
 use crate::vector::{BytesExt, SLOTS, with_simd};
@@ -49,12 +49,12 @@ impl Kernel<Rules> for RaptorKernel {
         &self,
         rules: &Rules,
         level: Level,
-        mut work: Work<'_, RaptorState<'_>>,
+        mut work: KernelWork<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         if let Some(limits) = &self.sprint_limits
             && work.midgame().is_none()
-            && let Work::Run { games, rows } = &mut work
+            && let KernelWork::Run { games, rows } = &mut work
         {
             with_simd!(level, simd => sprint::play(simd, rules, limits, games, rows));
             return Ok(());
@@ -71,7 +71,7 @@ impl RaptorKernel {
         simd: S,
         rules: &Rules,
         count: usize,
-        work: &mut Work<'_, RaptorState<'_>>,
+        work: &mut KernelWork<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
         let (mut slots, mut scratch) = (Slots::new(simd, rules, self), Scratch::default());
@@ -80,8 +80,8 @@ impl RaptorKernel {
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
                 match work {
-                    Work::Run { games, .. } => slots.deal(slot, games.id(row)),
-                    Work::PlayOut { games, .. } => slots.resume(slot, &games[row]),
+                    KernelWork::Run { games, .. } => slots.deal(slot, games.id(row)),
+                    KernelWork::PlayOut { games, .. } => slots.resume(slot, &games[row]),
                 }
                 (row_of[slot], in_use, playing) = (row, in_use | 1 << slot, playing | 1 << slot);
             }
@@ -106,14 +106,14 @@ impl RaptorKernel {
             for slot in members(in_use & !playing) {
                 let (rounds, game) = (slots.round.get(slot), slots.finished(slot));
                 match work {
-                    Work::Run { rows, .. } => row::write(
+                    KernelWork::Run { rows, .. } => row::write(
                         &game.explorers[..rules.players],
                         game.counts,
                         rounds,
                         rows,
                         row_of[slot],
                     ),
-                    Work::PlayOut { wins, .. } => {
+                    KernelWork::PlayOut { wins, .. } => {
                         for (seat, wins) in wins.iter_mut().enumerate() {
                             *wins += usize::from(game.explorers[seat].place == 1);
                         }

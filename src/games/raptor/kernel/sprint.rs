@@ -10,7 +10,7 @@ use crate::games::raptor::row::{
     FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, SeatColumn, WALKOVER,
 };
 use crate::games::raptor::rules::Rules;
-use crate::model::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
+use crate::model::{GameBatch, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::random::{Lucks, Purpose};
 use crate::stats::Rows;
 use crate::vector::{ByteTable, Bytes, BytesExt, Mask, SLOTS, Words, ones};
@@ -77,7 +77,7 @@ pub(super) fn play<S: Simd>(
     simd: S,
     rules: &Rules,
     limits: &[ByteTable],
-    games: &Games,
+    games: &GameBatch,
     rows: &mut Rows,
 ) {
     let (zero, all, track) = (Bytes::splat(simd, 0), Mask::splat(simd, true), &rules.track);
@@ -95,7 +95,7 @@ pub(super) fn play<S: Simd>(
     for first in (0..games.len()).step_by(SLOTS) {
         let (mut block, dice) = (
             Block { rows, first },
-            games.lucks(simd, first, Purpose::Seats),
+            games.random_streams(simd, first, Purpose::Seats),
         );
         let (runs, mut final_round) = (&mut runs[..rules.players], zero + u8::MAX);
         for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(limits)) {
@@ -118,7 +118,7 @@ pub(super) fn play<S: Simd>(
         }
         block.write(runs, &rules.start_points);
         if wants_starts {
-            let starts = games.lucks(simd, first, Purpose::Players);
+            let starts = games.random_streams(simd, first, Purpose::Players);
             for seat in 0..rules.players {
                 let [x, y] =
                     starts.below_twice(2 * seat as u32, rules.start.map(|side| side as u16), all);

@@ -3,8 +3,8 @@
 
 use super::reach;
 use super::terms::{
-    DEATHS, NO_WINNER, ROLL_RATE, ROUNDS_SPENT_WATCHING, RUSHER_WINS, careful, conceding,
-    play_one_rusher_among, rules_of,
+    DEATHS, NO_WINNER, ROLL_RATE, ROUNDS_SPENT_WATCHING, RUSHER_WINS, play_one_rusher_among,
+    rules_of, with_cautious_players, with_concession_rule,
 };
 use crate::games::raptor::row::{SPRING_POINTS, start_gap};
 use crate::report::prelude::*;
@@ -12,13 +12,13 @@ use crate::report::prelude::*;
 /// The report calls the game too long if it lasts more rounds than this on average.
 const MAX_MEAN_ROUNDS: f64 = 60.0;
 
-const CAREFUL_PLAY_EXCUSE: Option<Excuse> = Some(Excuse {
+const CAREFUL_PLAY_EXCUSE: Option<AlternativePlayStyle> = Some(AlternativePlayStyle {
     players: "players who wait for the best odds",
-    table: careful,
+    table: with_cautious_players,
 });
-const CONCEDING_EXCUSE: Option<Excuse> = Some(Excuse {
+const CONCEDING_PLAY_STYLE: Option<AlternativePlayStyle> = Some(AlternativePlayStyle {
     players: "players who concede once someone has passed",
-    table: conceding,
+    table: with_concession_rule,
 });
 const WALKOVERS: NamedQuantity =
     NamedQuantity::rate("walkover_rate", "share of games won by the last one left");
@@ -87,12 +87,12 @@ pub(super) const ALL: &[Check] = &[
     favourite::CHECK,
     Check {
         bar: |_| Some(MAX_MEAN_ROUNDS),
-        excuse: CONCEDING_EXCUSE,
+        excuse: CONCEDING_PLAY_STYLE,
         ..LONG_GAME_CHECK
     },
     Check {
         bar: |played| tail_bar(played, MAX_MEAN_ROUNDS),
-        excuse: CONCEDING_EXCUSE,
+        excuse: CONCEDING_PLAY_STYLE,
         ..LONG_TAIL_CHECK
     },
     Check {
@@ -107,7 +107,7 @@ pub(super) const ALL: &[Check] = &[
                 played.value_in_words(ROUNDS_SPENT_WATCHING)
             )
         },
-        excuse: CONCEDING_EXCUSE,
+        excuse: CONCEDING_PLAY_STYLE,
         ..LONG_GAME_CHECK
     },
     Check {

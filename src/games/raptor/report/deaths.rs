@@ -40,7 +40,7 @@ impl Chapter for Deaths {
         let eaten = focus.value_in_words(DEATHS);
         let by_square =
             (1..=rules.track.squares).map(|square| (square, eaten_on(&focus.sample(), square)));
-        match extremes(by_square) {
+        match highest_and_lowest(by_square) {
             _ if !is_anyone_eaten => "Nobody was eaten.".into(),
             _ if focus.table.value("monster_kills").as_f64() > Some(0.0) => {
                 format!("{eaten} of players are eaten, on the track or by a monster.")

@@ -1,6 +1,6 @@
 //! The changes to raptor's rules that are worth trying against each fault.
 
-use super::terms::{has_map_files, thresholds};
+use super::terms::{has_map_files, threshold_keys};
 use crate::report::prelude::*;
 
 /// We assume that most players gather at least this fraction of the mean number of points. The
@@ -85,8 +85,8 @@ pub(super) fn fixes_for_check(topic: &str, rules: &Scenario, evidence: &PlayedTa
 
 /// Scales each threshold (the points needed for better odds) to `percent` of its value, rounded up.
 /// Returns the keys whose values change, with their new values.
-pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
-    let scaled = thresholds(table)
+pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> RuleChanges {
+    let scaled = threshold_keys(table)
         .iter()
         .map(|&key| (key, (table.integer(key) * percent + 99) / 100));
     scaled
@@ -98,7 +98,7 @@ pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
 /// gather if they search the whole map. `thorough` holds such players' results.
 fn reachable_thresholds_fix(thorough: &PlayedTable) -> Option<Fix> {
     let most = (COMMON_POINTS_TO_MEAN_RATIO * thorough.get("points").value) as i64;
-    let too_high = thresholds(&thorough.table)
+    let too_high = threshold_keys(&thorough.table)
         .iter()
         .filter(|key| thorough.table.integer(key) > most);
     let says = format!(

@@ -1,6 +1,6 @@
 //! The chapter on how long a game lasts: who is still playing in each round, and what they do.
 
-use super::terms::{ROUNDS_SPENT_WATCHING, conceding};
+use super::terms::{ROUNDS_SPENT_WATCHING, with_concession_rule};
 use crate::report::prelude::*;
 
 /// The chart of who is still playing groups the rounds into at most this many steps along its x
@@ -60,7 +60,7 @@ impl Chapter for TimeSpent {
             played,
             rounds_per_step,
             shares,
-            conceding: lab.play_variation_if_allowed(focus, conceding(&focus.table))?,
+            conceding: lab.play_variation_if_allowed(focus, with_concession_rule(&focus.table))?,
         })
     }
 

@@ -2,7 +2,7 @@
 //! totals that earn better odds. It plays "thorough" players, who search the whole map before they
 //! roll and so gather the most points.
 
-use super::terms::{careful, has_map_files, thresholds};
+use super::terms::{has_map_files, threshold_keys, with_cautious_players};
 use crate::report::prelude::*;
 
 /// Among players who search the whole map, the share who gather enough points for the highest
@@ -38,7 +38,7 @@ pub(super) fn metrics(table: &Scenario, points: &[usize]) -> Vec<Metric> {
     // Counting these metrics takes time, and they are read only for players who search the whole
     // map, who use the `cautious` strategy.
     if table.player_names()[0] == "cautious" {
-        for key in thresholds(table) {
+        for key in threshold_keys(table) {
             let least = table.integer(key).max(1) as u32;
             let has_enough = Ratio::per_player(0..points.len(), |seat| {
                 Signal::capped(points[seat], least) - Signal::capped(points[seat], least - 1)
@@ -159,8 +159,8 @@ fn play_thorough(
     let Some((key, _)) = highest_threshold(table) else {
         return Ok(None);
     };
-    let table =
-        careful(table).and_then(|table| with_rules_if_allowed(&table, [("cautious.risk", 0)]));
+    let table = with_cautious_players(table)
+        .and_then(|table| with_rules_if_allowed(&table, [("cautious.risk", 0)]));
     let Some(played) = lab.play_variation_if_allowed(players, table)? else {
         return Ok(None);
     };
@@ -198,7 +198,7 @@ fn thresholds_in_use(table: &Scenario) -> Vec<(&'static str, i64)> {
     ];
     let odds = ["odds.base", "odds.better", "odds.best"].map(|key| table.value(key));
     let mut in_use = Vec::new();
-    for (index, &key) in thresholds(table).iter().enumerate() {
+    for (index, &key) in threshold_keys(table).iter().enumerate() {
         let tier = index / 2;
         let level = index % 2;
         let mut squares = tier_starts[tier]..tier_starts[tier + 1].min(end);

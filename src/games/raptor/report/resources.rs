@@ -3,7 +3,7 @@
 
 use super::fixes::scaled_thresholds;
 use super::reach::Reach;
-use super::terms::{DEATHS, has_map_files, rules_of, thresholds};
+use super::terms::{DEATHS, has_map_files, rules_of, threshold_keys};
 use crate::games::raptor::map::Thing;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
@@ -168,14 +168,14 @@ impl Resources {
     }
 }
 
-fn scaled_resources(table: &Scenario, percent: i64) -> Changes {
+fn scaled_resources(table: &Scenario, percent: i64) -> RuleChanges {
     RESOURCE_KEYS
         .map(|key| (key, (table.integer(key) * percent + 50) / 100))
         .into()
 }
 
 fn highest_threshold(table: &Scenario) -> String {
-    thresholds(table)
+    threshold_keys(table)
         .iter()
         .map(|key| table.integer(key))
         .max()

@@ -1,7 +1,7 @@
 //! The chapter on what safe play costs: it plots each strategy's game length against its chance to
 //! finish the track alive.
 
-use super::terms::{PASS_RATE, careful};
+use super::terms::{PASS_RATE, with_cautious_players};
 use crate::report::prelude::*;
 
 pub(super) struct Safety {
@@ -41,7 +41,7 @@ impl Chapter for Safety {
         }
         Ok(Self {
             ways,
-            careful: lab.play_variation_if_allowed(casual, careful(&casual.table))?,
+            careful: lab.play_variation_if_allowed(casual, with_cautious_players(&casual.table))?,
         })
     }
 

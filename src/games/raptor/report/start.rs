@@ -14,7 +14,7 @@ const START_SQUARE_GAMES_MULTIPLIER: u64 = 3;
 pub(super) struct FairStart {
     /// The win rates by start square, and the win rates of the players whom a deal favours. This is
     /// `None` in a solo game, or if most games have no winner.
-    advantages: Option<(WinsBySquare, favourite::Favourites)>,
+    advantages: Option<(WinsBySquare, favourite::FavouriteWinRates)>,
     /// The results of a table at which nobody explores, and everyone rolls from the first turn.
     rushers: PlayedTable,
     /// The exactly computed figures for a table at which everyone rolls from the first turn, to
@@ -31,7 +31,7 @@ impl Chapter for FairStart {
                 .unwrap_or(&survey.casual);
             advantages = Some((
                 WinsBySquare::measure(lab, &players.table)?,
-                favourite::Favourites::measure(lab, survey)?,
+                favourite::FavouriteWinRates::measure(lab, survey)?,
             ));
         }
         let rushers = lab.play_variation(&survey.casual, survey.table_all_playing(RUSHER)?)?;

@@ -23,14 +23,14 @@ pub(super) const RUSHER: &str = "rusher";
 
 /// Returns `table` with everyone playing `cautious`, the strategy that gathers points for the best
 /// odds before it rolls.
-pub(super) fn careful(table: &Scenario) -> Option<Scenario> {
+pub(super) fn with_cautious_players(table: &Scenario) -> Option<Scenario> {
     table.without_seat_params().all_playing("cautious").ok()
 }
 
 /// Returns `table` with a house rule that ends the game one round after the first player finishes
 /// the track, as if the others conceded. Returns `None` in a solo game, or if the rules already end
 /// the game that soon.
-pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
+pub(super) fn with_concession_rule(table: &Scenario) -> Option<Scenario> {
     let plays_on = table
         .value("last_rounds")
         .as_i64()
@@ -71,7 +71,7 @@ pub(super) fn play_one_rusher_among(lab: &Lab, players: &PlayedTable) -> Result<
 
 /// Lists the rule keys that say how many points earn better odds, two for each tier (stretch of the
 /// track). The fourth tier is listed only if the track is long enough to reach it.
-pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
+pub(super) fn threshold_keys(table: &Scenario) -> &'static [&'static str] {
     const ALL: [&str; 8] = [
         "tier1.better",
         "tier1.best",

@@ -39,8 +39,8 @@ impl Chapter for WhoWins {
         let mut passing = standings.remove(1);
         let mut coming_first = standings.remove(0);
         for rivals in passing.tables.clone() {
-            let mut passes = matchups::result(&passing, RUSHER, &rivals);
-            let mut wins = matchups::result(&coming_first, RUSHER, &rivals);
+            let mut passes = matchups::newcomer_estimate(&passing, RUSHER, &rivals);
+            let mut wins = matchups::newcomer_estimate(&coming_first, RUSHER, &rivals);
             correct_with_exact_pass_rate(lab, &survey.casual.table, &mut passes, &mut wins)?;
             matchups::set_result(&mut passing, RUSHER, &rivals, passes);
             matchups::set_result(&mut coming_first, RUSHER, &rivals, wins);
@@ -86,7 +86,7 @@ impl Chapter for WhoWins {
              {} A fair share of first places is {}, less the games that nobody wins. {}",
             matchups::HOW_TO_READ,
             exact_percent(survey.casual.fair_share()),
-            matchups::unbeaten(coming_first)
+            matchups::unbeaten_sentence(coming_first)
         ));
         let measure = Axis::rate("games in which the newcomer is first");
         draft.chart(matchups::chart(
