@@ -221,7 +221,7 @@ impl State for LotState<'_> {
         u8::MAX >> (MAX_PLAYERS - self.rules.players)
     }
 
-    fn look_from(&mut self, _: usize, _: u32) {}
+    fn set_observing_seat_and_round(&mut self, _: usize, _: u32) {}
 }
 
 impl Observation for LotState<'_> {

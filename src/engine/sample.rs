@@ -6,7 +6,9 @@ use super::design::{Design, Variant};
 use crate::error::Result;
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
-use crate::stats::{Estimate, Figure, Figures, GroupTally, JudgedGoal, Leeway, Moments, Quarters};
+use crate::stats::{
+    BestAndWorstQuarters, Estimate, Figure, Figures, GroupTally, JudgedGoal, Leeway, Moments,
+};
 #[cfg(feature = "breakdown")]
 use crate::stats::{Group, GroupList, KeyBins};
 use crate::stats::{Signal, Statistic, Tally, Unit, mean_of, share_of};
@@ -246,7 +248,7 @@ impl<'a> Sample<'a> {
         self.moments.sum(&in_each_game.sum()) as u64
     }
 
-    fn quarters_of(&self, name: &str) -> Option<&'a Quarters> {
+    fn quarters_of(&self, name: &str) -> Option<&'a BestAndWorstQuarters> {
         match &self.variant.metric(name)?.statistic {
             Statistic::QuarterGap(quarters) => Some(quarters),
             _ => None,

@@ -258,7 +258,7 @@ impl<G: Game> Simulation for Simulator<G> {
         self.narrator().playthrough(id, takeover, cancel)
     }
 
-    fn wins(
+    fn wins_by_branch_and_seat(
         &self,
         played: &Playthrough,
         branches: &[BranchPoint],

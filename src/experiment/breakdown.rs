@@ -20,9 +20,12 @@ use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study, at_table};
 /// The name under which a breakdown's grouping is tracked in a design and stored in a shard.
 const GROUPING_NAME: &str = "breakdown";
 /// If a breakdown counts at most about this many players, it keeps every player's values in memory
-/// (about 40 megabytes) and chooses bins at the end. A larger one chooses its bins first, from a
-/// pilot run of [`FITTED_PLAYERS`] players, which then adds at most a twelfth to its games.
-const MAX_PLAYERS_KEPT_UNBINNED: u64 = 12 * FITTED_PLAYERS;
+/// (a few megabytes) and chooses bins at the end. A larger one chooses its bins first, from a pilot
+/// run of [`FITTED_PLAYERS`] players. Keeping a player is slower than adding it to a bin.
+const MAX_PLAYERS_KEPT_UNBINNED: u64 = 2 * FITTED_PLAYERS;
+/// Replaces `MAX_PLAYERS_KEPT_UNBINNED` if a filter leaves out most players. The games then cost
+/// more than keeping their players does, so a pilot run may add only a twelfth to those games.
+const MAX_FILTERED_PLAYERS_KEPT_UNBINNED: u64 = 12 * FITTED_PLAYERS;
 /// Replaces `MAX_PLAYERS_KEPT_UNBINNED` if the players' strategies are trained before they play
 /// (`adapt`). The pilot run that would otherwise choose the bins has untrained players, so we
 /// judged that better bins are worth about 100 megabytes.
@@ -200,21 +203,21 @@ impl Breakdown {
         self.questions[table].track(&mut design);
         let all_deals = design.deals_for(plan.effort.likely_games());
         let seats_per_deal = design.games_per_deal() * design.row_schema(0).seats.len() as u64;
-        let limit = if self.scenario.adapt.is_some() {
+        // The number of players to choose bins from, and the number that may be kept in memory, are
+        // both divided equally among the tables.
+        let tables = self.questions.len() as u64;
+        let wanted_players = FITTED_PLAYERS / tables;
+        let mut limit = if self.scenario.adapt.is_some() {
             MAX_ADAPTED_PLAYERS_KEPT_UNBINNED
         } else {
             MAX_PLAYERS_KEPT_UNBINNED
         };
-        // The number of players to choose bins from, and the number that may be kept in memory, are
-        // both divided equally among the tables.
-        let wanted_players = FITTED_PLAYERS / self.questions.len() as u64;
-        let most_kept = limit / self.questions.len() as u64;
         let step = all_deals
             .div_ceil(SHORTEST_PILOT_DEALS_DIVISOR)
             .min(wanted_players.div_ceil(seats_per_deal));
 
         let mut tally = design.empty_tally();
-        let mut is_large = all_deals * seats_per_deal > most_kept;
+        let mut is_large = all_deals * seats_per_deal > limit / tables;
         let mut players = 0;
         while is_large && players < wanted_players {
             tally = runner.tally(&design, design.games_in(tally.deals + step), Some(tally))?;
@@ -223,7 +226,10 @@ impl Breakdown {
                 .group_tally(GROUPING_NAME)
                 .map_or(0, GroupTally::players);
             if tally.deals * SHORTEST_PILOT_DEALS_DIVISOR >= all_deals {
-                is_large = players * all_deals / tally.deals > most_kept;
+                if 2 * players < tally.deals * seats_per_deal {
+                    limit = limit.max(MAX_FILTERED_PLAYERS_KEPT_UNBINNED);
+                }
+                is_large = players * all_deals / tally.deals > limit / tables;
             }
         }
         Ok((

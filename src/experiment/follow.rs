@@ -130,9 +130,12 @@ impl FollowedPlaythrough {
             .chunks(branches.len().div_ceil(MAX_PLAYOUT_TASKS).max(1))
             .collect();
         let count = |part: usize| {
-            self.game
-                .simulation
-                .wins(&self.played, parts[part], playouts, &self.runner.cancel)
+            self.game.simulation.wins_by_branch_and_seat(
+                &self.played,
+                parts[part],
+                playouts,
+                &self.runner.cancel,
+            )
         };
         let wins = self
             .runner

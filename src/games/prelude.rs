@@ -10,7 +10,7 @@ pub(super) use crate::script::{
     DecisionKind, NO, OptionSet, Program, TOLERANCE, Values, Vocabulary, YES, YES_NO, features,
 };
 pub(super) use crate::stats::{
-    Estimate, ExampleGameQuery, Figure, Figures, Quarters, Ratio, Rows, Signal, SignalGroups,
-    Statistic, Unit,
+    BestAndWorstQuarters, Estimate, ExampleGameQuery, Figure, Figures, Ratio, Rows, Signal,
+    SignalGroups, Statistic, Unit,
 };
 pub(super) use crate::text::strings;

@@ -47,7 +47,7 @@ pub(crate) trait Simulation: Send + Sync {
 
     /// Plays the game out `playouts` times from each of `branches`, which are points in `played`.
     /// Returns the number of wins, indexed by branch and then by seat.
-    fn wins(
+    fn wins_by_branch_and_seat(
         &self,
         played: &Playthrough,
         branches: &[BranchPoint],

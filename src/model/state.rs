@@ -41,14 +41,14 @@ pub(crate) trait State: Observation + Clone {
 
     /// Changes the state so that [`Observation::feature`] gives the values for `seat` in `round`.
     /// The state must not be played on afterwards.
-    fn look_from(&mut self, seat: usize, round: u32);
+    fn set_observing_seat_and_round(&mut self, seat: usize, round: u32);
 
     /// Takes a snapshot of the features (the numbers that strategies read) of each seat that is
     /// still playing, into `row` of `midgame`. The game must be at its first decision after round
     /// `midgame.round`.
     fn observe(mut self, midgame: &mut Midgame, row: usize) {
         for seat in members(self.playing()) {
-            self.look_from(seat, midgame.round);
+            self.set_observing_seat_and_round(seat, midgame.round);
             midgame.record(row, seat, |feature| self.feature(feature, 0));
         }
     }

@@ -13,7 +13,7 @@ const MOST_BARS: usize = 16;
 /// Sentences on the metrics that changed most from the baseline version. If no change is
 /// significant, one sentence says how large a change could have gone undetected.
 pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
-    let essential = version.significant_top_level_changes();
+    let essential = version.significant_changes_without_submetrics();
     if !essential.is_empty() || version.games == 0 {
         return essential
             .into_iter()
@@ -67,7 +67,7 @@ fn change_sentence(
 /// significant changes in parts of those metrics (such as one seat's), and changes within noise.
 pub(super) fn changes_section(version: &StudyCell) -> Section {
     let all = version.changes_by_size();
-    let essential = version.significant_top_level_changes();
+    let essential = version.significant_changes_without_submetrics();
     let (mut details, noise): (Vec<&Change>, Vec<&Change>) =
         all.iter().partition(|change| change.is_real);
     details.retain(|detail| essential.iter().all(|change| change.name != detail.name));

@@ -377,7 +377,7 @@ impl Tuned {
             .iter()
             .flat_map(Goal::metrics)
             .collect();
-        let essential = after.significant_top_level_changes();
+        let essential = after.significant_changes_without_submetrics();
         let (aimed_at, others): (Vec<&Change>, Vec<&Change>) = essential
             .iter()
             .partition(|change| goal_metrics.contains(&&change.name));

@@ -73,7 +73,7 @@ impl<'a> Versions<'a> {
         let changed = self
             .cells
             .iter()
-            .flat_map(StudyCell::significant_top_level_changes)
+            .flat_map(StudyCell::significant_changes_without_submetrics)
             .map(|change| &change.name);
         let metrics = without_duplicates(headlines.iter().chain(changed).cloned());
 

@@ -146,8 +146,8 @@ impl Panel {
         Ok(answers)
     }
 
-    /// Seats `strategy` everywhere. If the rules give the seats different things, the players take
-    /// each seat in turn.
+    /// Returns `rules` with `strategy` in every seat. If the seats are not alike, as when each has
+    /// a fixed character, the players take each seat in turn.
     fn all_playing(&self, rules: &Scenario, strategy: &str) -> Result<Scenario> {
         let mut table = rules.without_seat_params().all_playing(strategy)?;
         table.rotate |= (self.definition.seats_differ)(rules);

@@ -106,7 +106,7 @@ impl Scenario {
     }
 
     /// Returns a copy of the scenario in which no player is retrained when the rules change.
-    pub fn without_adapt(&self) -> Self {
+    pub fn without_retraining(&self) -> Self {
         Self {
             adapt: None,
             ..self.clone()

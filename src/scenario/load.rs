@@ -20,7 +20,7 @@ impl Scenario {
             Err(error) if !name.contains(['.', '/', '\\']) && !loader.exists(path) => {
                 let file = path.with_extension("toml");
                 let help = format!("did you mean the file `{}`?", file.display());
-                return Err(if loader.has(&file) {
+                return Err(if loader.has_file(&file) {
                     error.help(help)
                 } else {
                     error

@@ -65,14 +65,14 @@ impl Loader {
         lock(&self.texts).keys().cloned().collect()
     }
 
-    pub(super) fn has(&self, path: &Path) -> bool {
+    pub(super) fn has_file(&self, path: &Path) -> bool {
         lock(&self.texts).contains_key(&self.cache_key(path)) || self.reads_disk && path.is_file()
     }
 
     /// Whether anything is at `path`. Unlike [`Self::has`], this also accepts a directory or a
     /// pipe.
     pub(super) fn exists(&self, path: &Path) -> bool {
-        self.has(path) || self.reads_disk && path.exists()
+        self.has_file(path) || self.reads_disk && path.exists()
     }
 
     pub(super) fn rule_file(&self, kind: &FileKind, path: &Path) -> Result<Arc<RuleFile>> {
@@ -91,7 +91,7 @@ impl Loader {
         path: &Path,
         from_disk: fn(&Path) -> Result<Arc<Source>>,
     ) -> Result<Arc<Source>> {
-        if !self.reads_disk && !self.has(path) {
+        if !self.reads_disk && !self.has_file(path) {
             let name = path.to_string_lossy();
             let given = self
                 .texts()
@@ -124,7 +124,7 @@ impl Loader {
             let error = self.unknown_strategy(schema, name_or_path, known);
             let file = format!("{name_or_path}.toml");
             let help = format!("did you mean the file `{file}`?");
-            return Err(if self.has(&directory.join(&file)) {
+            return Err(if self.has_file(&directory.join(&file)) {
                 error.help(help)
             } else {
                 error
@@ -165,7 +165,8 @@ impl Loader {
     fn locate(&self, schema: &Schema, name_or_path: &str, directory: &Path) -> Option<PathBuf> {
         let Some(text) = schema.bundled_strategy_text(name_or_path) else {
             let path = directory.join(name_or_path);
-            return (name_or_path.contains(['/', '\\', '.']) || self.has(&path)).then_some(path);
+            return (name_or_path.contains(['/', '\\', '.']) || self.has_file(&path))
+                .then_some(path);
         };
         // A bundled strategy's text is cached like a file that was read, so that stored jobs
         // include it and play the same even if a later release changes that strategy.

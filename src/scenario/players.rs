@@ -142,7 +142,7 @@ impl Scenario {
                 self.set_seats(self.seats.iter().cycle().take(count).cloned().collect());
                 return Ok(());
             }
-            RuleValue::Text(list) if !self.loader.has(&directory.join(list)) => {
+            RuleValue::Text(list) if !self.loader.has_file(&directory.join(list)) => {
                 let mut start = 0;
                 // Stop one name past the limit on players, which is enough to raise the error for
                 // too many.

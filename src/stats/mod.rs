@@ -34,7 +34,7 @@ pub(crate) use interval::Moments;
 pub(crate) use midgame::Midgame;
 pub(crate) use names::TallyNames;
 pub(crate) use plan::Plan;
-pub(crate) use quarters::Quarters;
+pub(crate) use quarters::BestAndWorstQuarters;
 pub(crate) use ranks::{DealWins, chances_by_rank};
 pub(crate) use rows::Rows;
 pub(crate) use signal::{ExampleGameQuery, Ratio, Signal};

@@ -19,7 +19,7 @@ const FOLDS: usize = 3;
 /// Describes groups of players (such as by start square) whose best and worst quarter are to be
 /// compared by a rate. The deals cycle through `boards` boards, each with `groups` groups.
 #[derive(Debug, Clone)]
-pub(crate) struct Quarters {
+pub(crate) struct BestAndWorstQuarters {
     /// For each player, a formula over the row that gives twice the number of the player's group,
     /// plus 1 if the player had the event that the rate counts, such as a win.
     pub players: Vec<Signal>,
@@ -35,7 +35,7 @@ struct HitCount {
     players: u64,
 }
 
-impl Quarters {
+impl BestAndWorstQuarters {
     /// Each item of `players` is two formulas over the row: the number of the player's group, from
     /// 0, and whether the player had the event that the rate counts, such as a win.
     pub fn new(
@@ -103,7 +103,7 @@ impl Quarters {
             let mut whole = Vec::new();
             for group in 0..self.groups {
                 for (fold, groups) in folds.iter_mut().enumerate() {
-                    groups.push(self.hits(tally, board, fold, group));
+                    groups.push(self.count_in_group(tally, board, fold, group));
                 }
                 whole.push(folds.iter().map(|groups| groups[group]).sum());
             }
@@ -146,12 +146,18 @@ impl Quarters {
         games_per_deal: u64,
     ) -> Estimate {
         let hits: HitCount = (0..FOLDS)
-            .map(|fold| self.hits(tally, board, fold, group))
+            .map(|fold| self.count_in_group(tally, board, fold, group))
             .sum();
         hits.rate(games_per_deal)
     }
 
-    fn hits(&self, tally: &GroupTally, board: usize, fold: usize, group: usize) -> HitCount {
+    fn count_in_group(
+        &self,
+        tally: &GroupTally,
+        board: usize,
+        fold: usize,
+        group: usize,
+    ) -> HitCount {
         let position = fold * self.boards + board;
         let without_hit = 2 * (position * self.groups + group);
         let hits = tally.numbered(without_hit + 1).players;

@@ -1,6 +1,6 @@
 //! The kinds of figure that a metric can be.
 
-use super::quarters::Quarters;
+use super::quarters::BestAndWorstQuarters;
 use super::signal::Ratio;
 
 /// How a metric is computed from the rows of the games.
@@ -13,7 +13,7 @@ pub(crate) enum Statistic {
     Gap(Vec<Ratio>),
     /// Groups of players, such as by start square, are ranked by a rate. The metric is the rate in
     /// the top quarter of the groups minus the rate in the bottom quarter.
-    QuarterGap(Quarters),
+    QuarterGap(BestAndWorstQuarters),
     /// A percentile of game length: the least number of rounds that this many per cent of the games
     /// do not exceed.
     Percentile(u8),

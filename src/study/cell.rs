@@ -93,7 +93,7 @@ impl StudyCell {
     /// The statistically significant changes from the baseline version, largest first. A part of a
     /// metric, such as `death_rate.seat1`, is left out if the whole metric (`death_rate`) changed
     /// significantly too.
-    pub fn significant_top_level_changes(&self) -> Vec<&Change> {
+    pub fn significant_changes_without_submetrics(&self) -> Vec<&Change> {
         let mut essential = Vec::new();
         for change in self.changes_by_size() {
             let whole = change

@@ -273,7 +273,7 @@ fn lay_out_tables(
             return Err(error.in_argument("across", &across.values).help(help));
         }
     }
-    let mut layout = scenario.without_adapt();
+    let mut layout = scenario.without_retraining();
     layout.goals.clear();
     Study::new(Axes::of(&layout), DEFAULT_GAMES_PER_CHECK, runner)
 }

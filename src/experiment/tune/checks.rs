@@ -39,7 +39,7 @@ impl Tune {
     /// values. Uses at most a tenth of the budget. A key that the rules do not let change alone is
     /// left out.
     pub(super) fn key_effects(&self, runner: &Runner) -> Result<KeyEffects> {
-        let mut baseline = self.scenario.without_adapt();
+        let mut baseline = self.scenario.without_retraining();
         baseline.seed = self.search_seed();
         baseline.goals.clear();
         let mut versions = vec![baseline];
@@ -151,7 +151,7 @@ impl Tune {
 
         let mut rules = tuned
             .without_seat_params()
-            .without_adapt()
+            .without_retraining()
             .with_games(self.games.div_ceil(SIDE_CHECK_GAMES_DIVISOR));
         rules.across.retain(|across| {
             !across.seats_strategies() && !tuned.is_param_key(across.values.key())

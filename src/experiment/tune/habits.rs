@@ -199,7 +199,7 @@ impl TuneSearch<'_> {
         adapted: &Option<Adapted>,
     ) -> Result<Scenario> {
         let mut table = table
-            .without_adapt()
+            .without_retraining()
             .with_all(adapted.as_ref().map_or(&[], |adapted| &adapted.changes))?;
         table.seed = self.tune.search_seed();
         Ok(table)

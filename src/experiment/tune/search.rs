@@ -204,8 +204,8 @@ impl<'a> TuneSearch<'a> {
     }
 
     /// Searches for the smallest change that meets the goals. Each round tries new candidates and
-    /// gives more games to those with unclear verdicts, until none is left or the budget runs
-    /// short.
+    /// gives more games to those with unclear verdicts, until no candidate is left to try or
+    /// to retest, or the budget runs short.
     fn find_smallest_passing_change(&mut self) -> Result<()> {
         let mut size = FEWEST_NEW_CANDIDATES_PER_ROUND;
         loop {

@@ -439,7 +439,7 @@ impl State for IrpsState<'_> {
             .sum()
     }
 
-    fn look_from(&mut self, seat: usize, round: u32) {
+    fn set_observing_seat_and_round(&mut self, seat: usize, round: u32) {
         (self.seat, self.round, self.phase) = (seat, round, Phase::Attempt);
     }
 

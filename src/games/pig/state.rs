@@ -148,7 +148,7 @@ impl State for PigState<'_> {
         u8::MAX >> (MAX_PLAYERS - self.rules.players)
     }
 
-    fn look_from(&mut self, seat: usize, round: u32) {
+    fn set_observing_seat_and_round(&mut self, seat: usize, round: u32) {
         (self.seat, self.round) = (seat, round);
     }
 

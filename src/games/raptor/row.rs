@@ -194,7 +194,7 @@ pub(super) fn start_gap(rules: &Rules, maps: usize) -> Statistic {
             Signal::column_equals(SeatColumn::Place.of(seat), 1),
         )
     });
-    Statistic::QuarterGap(Quarters::new(players, columns * rows, maps))
+    Statistic::QuarterGap(BestAndWorstQuarters::new(players, columns * rows, maps))
 }
 
 /// Tables stop at this many points: more are impossible, or change nothing.

@@ -607,7 +607,7 @@ impl State for RaptorState<'_> {
             .sum()
     }
 
-    fn look_from(&mut self, seat: usize, round: u32) {
+    fn set_observing_seat_and_round(&mut self, seat: usize, round: u32) {
         (self.seat, self.round) = (seat, round);
     }
 

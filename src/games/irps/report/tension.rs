@@ -11,8 +11,8 @@ use crate::report::prelude::*;
 const MAX_GAMES_WITH_EVENTS: u64 = 2000;
 
 pub(super) struct Tension {
-    /// The results of the chapter's players with duels turned off. This is `None` if the scenario
-    /// has no duels anyway.
+    /// The results of the table that the report describes, played again with duels off. This is
+    /// `None` if that table has no duels or no opponents, or if its rules need duels.
     without_duels: Option<PlayedTable>,
     /// The share of turns that end with the player still on the same card.
     stuck_share: f64,
