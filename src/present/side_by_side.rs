@@ -3,7 +3,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::parts::{goal_mark, goal_metric_label, measured_value_cell};
+use super::parts::{goal_mark, goal_metric_label, measured_value_cell, overrides_json};
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Table};
 use crate::scenario::{Goal, Override};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict, is_significant, size_of_change};
@@ -320,11 +320,7 @@ pub(super) fn serialize_settings<S: Serializer>(
     settings: &[Override],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(
-        settings
-            .iter()
-            .map(|setting| (setting.key(), setting.value())),
-    )
+    overrides_json(settings).serialize(serializer)
 }
 
 fn serialize_adapted<S: Serializer>(

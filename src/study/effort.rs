@@ -122,7 +122,8 @@ impl Effort {
     pub fn spend_across_trainings(
         self,
         runner: &Runner,
-        (part, designs): (Part<'_>, &[Design]),
+        part: Part<'_>,
+        designs: &[Design],
         margins: impl Fn(&Tally) -> Vec<Margin>,
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {

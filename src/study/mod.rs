@@ -21,7 +21,8 @@ mod totals;
 
 pub(crate) use adapt::{
     Adapted, INDEPENDENT_TRAININGS, Learner, Learning, ParamValues, SeededGames, adapted_scenario,
-    mean_trained_metric_by_candidate, most_players, retrain_players, train_once_by_self_play,
+    designs_by_training, mean_trained_metric_by_candidate, most_players, retrain_players,
+    train_once_by_self_play,
 };
 pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;

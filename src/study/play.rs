@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::adapt::{Adapted, INDEPENDENT_TRAININGS, adapted_scenario, retrain_players};
+use super::adapt::{Adapted, designs_by_training, retrain_players};
 use super::axes::CellKey;
 use super::cell::StudyCell;
 use super::cells::Cells;
@@ -17,7 +17,7 @@ use super::probe::{PlayedGroup, Probe};
 use super::totals::Totals;
 use crate::engine::{Design, Part, Runner, Scope};
 use crate::error::Result;
-use crate::model::{TableConfig, unless_cancelled};
+use crate::model::unless_cancelled;
 use crate::scenario::{Scenario, Vary};
 use crate::stats::{Figures, Summary, Tally};
 
@@ -76,31 +76,23 @@ impl Study {
         groups
     }
 
-    /// Builds the designs that play one group of cells. Players who adapt are trained several
-    /// times, and each training's learned values get a design. There is only one design if nobody
-    /// adapts, or if all the trainings learned the same values.
+    /// Builds the designs that play one group of cells: one for each training of players who adapt.
     fn build_group_designs(
         &self,
         group: &[CellToPlay],
         probe: &impl Probe,
         runner: &Runner,
     ) -> Result<Vec<Design>> {
-        let has_spread: Vec<bool> = group
-            .iter()
-            .map(|cell| cell.adapted.as_ref().is_some_and(Adapted::has_spread))
-            .collect();
-        let trainings = if has_spread.contains(&true) {
-            INDEPENDENT_TRAININGS
-        } else {
-            1
-        };
         let first = &group[0];
-        let mut designs = Vec::new();
-        for training in 0..trainings {
-            let mut configs: Vec<TableConfig> = Vec::new();
-            for cell in group {
-                let scenario = adapted_scenario(&cell.scenario, cell.adapted.as_ref(), training)?;
-                configs.push(self.axes.config_of(&scenario)?);
+        let cells = Vec::from_iter(
+            group
+                .iter()
+                .map(|cell| (&cell.scenario, cell.adapted.as_ref())),
+        );
+        designs_by_training(&cells, |scenarios| {
+            let mut configs = Vec::new();
+            for scenario in scenarios {
+                configs.push(self.axes.config_of(scenario)?);
             }
             let mut design = Design::new(
                 &configs,
@@ -108,15 +100,13 @@ impl Study {
                 first.scenario.rotate,
                 runner.engine,
             )?;
-            design.mark_spread(&has_spread);
             probe.track(first.key, &mut design)?;
             design.track_goals(self.cell_goals());
             if let Some(last) = group.last().filter(|_| self.axes.by_map) {
                 maps::track_each_map_separately(&mut design, &last.scenario);
             }
-            designs.push(design);
-        }
-        Ok(designs)
+            Ok(design)
+        })
     }
 
     /// Turns a group's tally into a result for each of its cells. Also returns a warning for each
@@ -130,28 +120,21 @@ impl Study {
         let last = group.len() - 1;
         let mut cells: Vec<StudyCell> = Vec::new();
         let mut warnings = Vec::new();
-        for (
-            variant,
-            CellToPlay {
-                key,
-                scenario,
-                adapted,
-            },
-        ) in group.into_iter().enumerate()
-        {
+        for (variant, played) in group.into_iter().enumerate() {
+            let key = played.key;
             let sample = design.sample(tally, variant);
             let mut cell = StudyCell::new(key, &sample, self.cell_goals());
-            cell.adapted = adapted;
+            cell.adapted = played.adapted;
             if key.version > 0 {
                 cell.changes = changes_between(&cells[0].metrics(), &cell.metrics(), &sample);
             }
             if self.axes.by_map && variant == last {
-                for (file, on_map) in scenario.rule_files().zip(&tally.strata) {
+                for (file, on_map) in played.scenario.rule_files().zip(&tally.strata) {
                     let on_map =
                         StudyCell::new(key, &design.sample(on_map, variant), self.cell_goals());
                     cell.by_map.push((Arc::clone(file), on_map));
                 }
-                warnings = maps::missed_on_one_map_warnings(&scenario, &cell);
+                warnings = maps::missed_on_one_map_warnings(&played.scenario, &cell);
             }
             cells.push(cell);
         }
@@ -195,11 +178,11 @@ fn play_table<P: Probe>(
         }
     }
     // In a diff, the goals judge only the versions after the first, and not the baseline.
-    let first_judged = usize::from(cells.study.axes.versions.len() > 1);
+    let is_diff = cells.study.axes.versions.len() > 1;
     let judged = cells
         .at_table(table)
         .iter()
-        .filter(|cell| cell.key.version >= first_judged);
+        .filter(|cell| !is_diff || cell.key.version > 0);
     let goals = worst_verdicts(cells.study.cell_goals(), judged.map(|cell| &cell.goals[..]));
     cells.summaries.push(Summary {
         metrics,
@@ -240,7 +223,7 @@ fn play_group<P: Probe>(
     let mut sink = probe.row_sink(design);
     let effort = study.tables[key.table].effort;
     let (tally, mut totals) =
-        effort.spend_across_trainings(&runner, (part, &designs), margins, sink.as_deref_mut())?;
+        effort.spend_across_trainings(&runner, part, &designs, margins, sink.as_deref_mut())?;
     drop(sink);
 
     // A cancelled sweep drops a group whose games are incomplete. A merge of shards keeps such a
@@ -285,7 +268,7 @@ fn prepare_group_cells(
 ) -> Result<Vec<CellToPlay>> {
     let axes = &earlier.study.axes;
     let table = &earlier.study.tables[group.table];
-    let mut contestants = Vec::new();
+    let mut cells = Vec::new();
     for (version, at_table) in table.versions.iter().enumerate() {
         for rival in 0..axes.rival_count(at_table) {
             let key = CellKey {
@@ -296,18 +279,18 @@ fn prepare_group_cells(
             let scenario = axes.scenario_at(at_table, &table.set, key)?;
             let mut adapted = None;
             if scenario.seated_adapt().is_some() {
-                let runner = runner.within(Scope::Cell(contestants.len()));
+                let runner = runner.within(Scope::Cell(cells.len()));
                 let start = earlier.nearest_learned_values(key);
                 let settled =
                     retrain_players(&scenario, table.effort.likely_games(), start, &runner);
                 adapted = unless_cancelled(settled)?.flatten();
             }
-            contestants.push(CellToPlay {
+            cells.push(CellToPlay {
                 key,
                 scenario,
                 adapted,
             });
         }
     }
-    Ok(contestants)
+    Ok(cells)
 }

@@ -90,8 +90,9 @@ pub(crate) struct Habit {
     pub nudged: Estimate,
 }
 
-/// What one table's games showed.
-pub(super) struct PlayedTable {
+/// How the goals fared in one table's games during a habit test, and the share of those games that
+/// did not finish.
+pub(super) struct NudgeMeasurement {
     pub goals: Vec<JudgedGoal>,
     unfinished_rate: f64,
 }
@@ -262,12 +263,12 @@ impl Habit {
     }
 }
 
-pub(super) fn play(table: &Scenario, games: u64, runner: &Runner) -> Result<PlayedTable> {
+pub(super) fn play(table: &Scenario, games: u64, runner: &Runner) -> Result<NudgeMeasurement> {
     let mut design = Design::of(table, runner.engine)?;
     design.track_goals(&table.goals);
     let tally = runner.tally(&design, games, None)?;
     let sample = design.sample(&tally, 0);
-    Ok(PlayedTable {
+    Ok(NudgeMeasurement {
         goals: sample.judge_all(&table.goals),
         unfinished_rate: sample.get("unfinished_rate").value,
     })

@@ -10,9 +10,7 @@ use crate::error::Result;
 use crate::experiment::habit::{Habit, HabitTestDepth};
 use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
-use crate::study::{
-    Adapted, Effort, INDEPENDENT_TRAININGS, adapted_scenario, retrain_players, worst_verdicts,
-};
+use crate::study::{Adapted, Effort, designs_by_training, retrain_players, worst_verdicts};
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -198,24 +196,23 @@ impl ResultsAtTable {
             self.adapted = retrain_players(table, games, self.adapted.as_ref(), runner)?;
             self.tally = None;
         }
-        let has_spread = self.adapted.as_ref().is_some_and(Adapted::has_spread);
-        let mut designs = Vec::new();
-        for training in 0..if has_spread { INDEPENDENT_TRAININGS } else { 1 } {
-            let mut design = Design::of(
-                &adapted_scenario(table, self.adapted.as_ref(), training)?,
-                runner.engine,
-            )?;
-            design.mark_spread(&[has_spread]);
+        let designs = designs_by_training(&[(table, self.adapted.as_ref())], |trained| {
+            let mut design = Design::of(&trained[0], runner.engine)?;
             design.track_goals(&table.goals);
-            designs.push(design);
-        }
-        let tally = match &designs[..] {
-            [only] => runner.tally(only, games, self.tally.take())?,
-            all => {
-                Effort::Games(games)
-                    .spend_across_trainings(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?
-                    .0
-            }
+            Ok(design)
+        })?;
+        let tally = if let [only] = &designs[..] {
+            runner.tally(only, games, self.tally.take())?
+        } else {
+            let part = Part::of(&designs[0]);
+            let (tally, _) = Effort::Games(games).spend_across_trainings(
+                runner,
+                part,
+                &designs,
+                |_| Vec::new(),
+                None,
+            )?;
+            tally
         };
         runner.cancel.check()?;
         self.goals = designs[0].sample(&tally, 0).judge_all(&table.goals);

@@ -1,6 +1,7 @@
 //! The parameter values that players end with after retraining for a set of rules, and how to apply
 //! those values to a scenario.
 
+use crate::engine::Design;
 use crate::error::Result;
 use crate::scenario::{Override, Scenario};
 use crate::study::grid::overrides_text;
@@ -38,4 +39,33 @@ pub(crate) fn adapted_scenario(
     training: usize,
 ) -> Result<Scenario> {
     scenario.with_all(adapted.map_or(&[], |adapted| &adapted.trainings[training]))
+}
+
+/// Makes a design for each training of some cells that are played together. Each cell is a scenario
+/// and what its players learned, if they adapt. `build` gets the cells' scenarios with one
+/// training's values. There is only one design if nobody adapts, or if all the trainings agree.
+pub(crate) fn designs_by_training(
+    cells: &[(&Scenario, Option<&Adapted>)],
+    build: impl Fn(&[Scenario]) -> Result<Design>,
+) -> Result<Vec<Design>> {
+    let has_spread: Vec<bool> = cells
+        .iter()
+        .map(|(_, adapted)| adapted.is_some_and(Adapted::has_spread))
+        .collect();
+    let trainings = if has_spread.contains(&true) {
+        INDEPENDENT_TRAININGS
+    } else {
+        1
+    };
+    let mut designs = Vec::new();
+    for training in 0..trainings {
+        let mut scenarios = Vec::new();
+        for &(scenario, adapted) in cells {
+            scenarios.push(adapted_scenario(scenario, adapted, training)?);
+        }
+        let mut design = build(&scenarios)?;
+        design.mark_spread(&has_spread);
+        designs.push(design);
+    }
+    Ok(designs)
 }

@@ -9,7 +9,7 @@ mod listed;
 mod settle;
 mod tryout;
 
-pub(crate) use adapted::{Adapted, INDEPENDENT_TRAININGS, adapted_scenario};
+pub(crate) use adapted::{Adapted, INDEPENDENT_TRAININGS, adapted_scenario, designs_by_training};
 pub(crate) use learner::{Learner, ParamValues};
 pub(crate) use learning::Learning;
 pub(crate) use settle::{retrain_players, train_once_by_self_play};
