@@ -18,6 +18,10 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
+    /// Words to show under the text at `place`.
+    label: Option<String>,
+    /// Further places that bear on the error, each with the words to show under it.
+    related: Vec<(Place, String)>,
     help: Option<String>,
     /// An argument of the request that would put it right, with its value.
     example: Option<(&'static str, String)>,
@@ -61,6 +65,8 @@ impl Error {
             kind,
             message,
             place: None,
+            label: None,
+            related: Vec::new(),
             help: None,
             example: None,
             command_help: None,
@@ -107,6 +113,18 @@ impl Error {
         if self.0.place.is_none() {
             self.0.place = place.into().cloned();
         }
+        self
+    }
+
+    /// Sets the words that are shown under the text that the error points at.
+    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
+        self.0.label = Some(label.into());
+        self
+    }
+
+    /// Shows a further place, with `label` under it.
+    pub(crate) fn also_at(mut self, place: &Place, label: impl Into<String>) -> Self {
+        self.0.related.push((place.clone(), label.into()));
         self
     }
 
@@ -199,24 +217,31 @@ impl Error {
         let Details {
             message,
             place,
+            label,
+            related,
             help,
             example,
             command_help,
             ..
         } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(message)));
-        if let Some(Place { source, span }) = place {
-            let name = format!(
-                "{}{}",
-                if source.is_argument { prefix } else { "" },
-                printable(&source.name)
-            );
-            let mark = AnnotationKind::Primary.span(span.clone());
-            group = group.element(
-                Snippet::source(excerptable(&source.text))
-                    .path(name)
-                    .annotation(mark),
-            );
+        let mut marks: Vec<(&Place, AnnotationKind, Option<&String>)> = Vec::new();
+        if let Some(place) = place {
+            marks.push((place, AnnotationKind::Primary, label.as_ref()));
+        }
+        for (place, label) in related {
+            marks.push((place, AnnotationKind::Context, Some(label)));
+        }
+        for same_source in marks.chunk_by(|a, b| a.0.source == b.0.source) {
+            let source = &same_source[0].0.source;
+            let prefix = if source.is_argument { prefix } else { "" };
+            let name = format!("{prefix}{}", printable(&source.name));
+            let mut snippet = Snippet::source(excerptable(&source.text)).path(name);
+            for &(place, kind, label) in same_source {
+                let label = label.map(|label| printable(label).to_string());
+                snippet = snippet.annotation(kind.span(place.span.clone()).label(label));
+            }
+            group = group.element(snippet);
         }
         let hints: Vec<&str> = help
             .iter()

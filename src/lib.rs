@@ -75,6 +75,8 @@ mod games;
 mod hash;
 mod model;
 mod present;
+#[cfg(feature = "python")]
+mod python;
 mod random;
 mod render;
 #[cfg(feature = "report")]

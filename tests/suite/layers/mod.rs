@@ -9,8 +9,12 @@ use syn::visit::Visit;
 
 /// Imports run down this list.
 const LAYERS: &str = "cli web api render games report present experiment study engine request \
-                      scenario model script document search stats random vector error text hash";
-const HOMES: [(&str, &str); 7] = [
+                      scenario model script python document search stats random vector error \
+                      text hash";
+const HOMES: [(&str, &str); 10] = [
+    ("cranelift_codegen", "python"),
+    ("ruff_python_ast", "python"),
+    ("stacker", "python"),
     ("polars", "render stats"),
     ("plotters", "render"),
     ("resvg", "render"),
