@@ -96,6 +96,7 @@ fn schema(lots: usize) -> Schema {
             .into(),
         default_strategy: "steady".into(),
         default_players: 2,
+        player_counts: 1..=MAX_PLAYERS,
         samples: Vec::new(),
     }
 }
@@ -282,7 +283,7 @@ fn load(count: usize) -> (Registry, Arc<Lots>) {
         definition: lots.clone(),
     };
     (
-        Registry(Arc::new([Arc::new(game) as Arc<dyn AnyGame>])),
+        Registry::new(vec![Arc::new(game) as Arc<dyn AnyGame>], None),
         lots,
     )
 }

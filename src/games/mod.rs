@@ -18,8 +18,10 @@ pub(crate) static GAMES: LazyLock<Vec<GameEntry>> = LazyLock::new(|| vec![
     pig::entry(),
 ]);
 
-pub(crate) static REGISTRY: LazyLock<Registry> =
-    LazyLock::new(|| Registry(GAMES.iter().map(|entry| entry.game.clone()).collect()));
+pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let built_in = GAMES.iter().map(|entry| entry.game.clone()).collect();
+    Registry::new(built_in, None)
+});
 
 #[cfg(test)]
 pub(crate) fn load(name: &str) -> crate::error::Result<crate::scenario::Scenario> {

@@ -57,10 +57,14 @@ pub(crate) enum DefaultOrigin {
 #[derive(Debug, Clone)]
 pub(crate) enum Domain {
     Bool,
-    /// A whole number from the first field to the second, both included.
+    /// A whole number from the first field to the second, both included. `i64::MIN` and `i64::MAX`
+    /// mean that there is no bound on that side.
     Integer(i64, i64),
     /// A whole number from the first field to the second, both included, or the word `none`.
     IntegerOrNone(i64, i64),
+    /// A finite number from the first field to the second, both included. An infinite field means
+    /// that there is no bound on that side.
+    Number(f64, f64),
     /// A number from 0 to 1.
     Chance,
     /// One of these words.
@@ -124,6 +128,19 @@ impl Key {
         .with_default(default)
     }
 
+    #[cfg(feature = "python")]
+    pub fn number(
+        name: &str,
+        origin: DefaultOrigin,
+        default: f64,
+        range: [f64; 2],
+        meaning: &str,
+        says: impl SentenceWriter,
+    ) -> Self {
+        let domain = Domain::Number(range[0], range[1]);
+        Self::without_default(name, origin, domain, "", meaning, says).with_default(default)
+    }
+
     pub fn chance(
         name: &str,
         origin: DefaultOrigin,
@@ -185,11 +202,11 @@ impl Key {
         }
     }
 
-    /// The neutral entry with which to extend this rule's per-seat list when a seat is added. It is
-    /// `None` if the rule takes no such list.
+    /// The entry with which to extend this rule's per-seat list when a seat is added. It is `None`
+    /// if the rule takes no such list.
     pub fn new_seat_entry(&self) -> Option<RuleValue> {
         match self.list.as_ref()? {
-            ListBy::Seat => Some(0.into()),
+            ListBy::Seat => Some(self.default.clone()),
             ListBy::SeatOr(word) => Some(word.as_str().into()),
             ListBy::Square => None,
         }
@@ -199,7 +216,10 @@ impl Key {
     pub fn script_type(&self) -> Option<Type> {
         match self.domain {
             Domain::Bool => Some(Type::Truth),
-            Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => Some(Type::Number),
+            Domain::Integer(..)
+            | Domain::IntegerOrNone(..)
+            | Domain::Number(..)
+            | Domain::Chance => Some(Type::Number),
             _ => None,
         }
     }
@@ -229,7 +249,8 @@ impl Domain {
     pub fn describe(&self) -> String {
         match self {
             Self::Bool => "true or false".into(),
-            Self::Integer(low, high) => format!("a whole number from {low} to {high}"),
+            Self::Integer(..) => self.describe_within_bounds("a whole number"),
+            Self::Number(..) => self.describe_within_bounds("a number"),
             Self::IntegerOrNone(low, high) => {
                 format!("`none` or a whole number from {low} to {high}")
             }
@@ -238,6 +259,28 @@ impl Domain {
             Self::Texts(_) => "a list of strings".into(),
             Self::WordOrTexts(words) => format!("`{}` or a list of strings", words.join("`, `")),
             Self::Files(_) => "a list of files".into(),
+        }
+    }
+
+    /// The lowest and the highest number that is allowed. Each is `None` if there is no such bound.
+    pub fn bounds(&self) -> [Option<RuleValue>; 2] {
+        match *self {
+            Self::Integer(low, high) | Self::IntegerOrNone(low, high) => [
+                (low != i64::MIN).then(|| low.into()),
+                (high != i64::MAX).then(|| high.into()),
+            ],
+            Self::Number(low, high) => [low, high].map(|end| end.is_finite().then(|| end.into())),
+            Self::Chance => [Some(0.into()), Some(1.into())],
+            _ => [None, None],
+        }
+    }
+
+    fn describe_within_bounds(&self, noun: &str) -> String {
+        match self.bounds() {
+            [Some(low), Some(high)] => format!("{noun} from {low} to {high}"),
+            [Some(low), None] => format!("{noun} of at least {low}"),
+            [None, Some(high)] => format!("{noun} of at most {high}"),
+            [None, None] => noun.into(),
         }
     }
 }

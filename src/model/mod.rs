@@ -40,7 +40,7 @@ pub(crate) use rule_file::{FileKind, ParsedFile, RuleFile};
 pub(crate) use rule_value::{Float, RuleValue};
 pub(crate) use rule_values::{GivenValue, RuleValues};
 pub(crate) use rulebook::Rulebook;
-pub(crate) use schema::{MetricKind, PostWinPhase, Schema, bundled};
+pub(crate) use schema::{MetricKind, PostWinPhase, RANDOM_STRATEGY, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, GameBatch, Remark, RuleCounts, Simulation};
 pub(crate) use state::{
     DecisionPoint, Observation, State, decision_id, decision_ids, no_such_seat,

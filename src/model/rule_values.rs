@@ -113,10 +113,19 @@ impl RuleValues {
         Some(phrases)
     }
 
+    /// The value of the rule `key` for `seat`, counted from 0: that entry if the value is a list,
+    /// and otherwise the value that all seats share.
+    pub fn seat_value(&self, key: &str, seat: usize) -> &RuleValue {
+        match self.value(key) {
+            RuleValue::List(entries) => &entries[seat],
+            for_all => for_all,
+        }
+    }
+
     /// The number that a strategy in `seat`, counted from 0, gets when it reads `rules.KEY`. If the
     /// rule's value is a list, it must have an entry for `seat`.
     pub fn seen_from(&self, seat: usize, key: &str) -> f64 {
-        match self.value(key) {
+        match self.seat_value(key, seat) {
             RuleValue::Bool(value) => f64::from(*value),
             // The only text value that a strategy can read is `none`, which means "no limit".
             RuleValue::Text(_) => f64::INFINITY,

@@ -1,11 +1,15 @@
 //! All that is known of a game before it has rules: its keys, decisions, metrics and strategies.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use super::key::{Key, ListBy};
 use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
 use crate::script::{KeyKind, Vocabulary};
+
+/// The name of the bundled strategy that takes each option equally often.
+pub(crate) const RANDOM_STRATEGY: &str = "random";
 
 /// Describes a game: its rules' keys, decisions, metrics and bundled strategies. It owns its
 /// strings, so a game that is loaded at run time can build one and later free it.
@@ -26,6 +30,8 @@ pub(crate) struct Schema {
     /// The default table has this strategy in each of `default_players` seats.
     pub default_strategy: String,
     pub default_players: usize,
+    /// The fewest and the most players that a table may have.
+    pub player_counts: RangeInclusive<usize>,
     /// Example files, such as maps, for users to copy and edit, as `(file name, text)`.
     pub samples: Vec<(String, String)>,
 }
@@ -127,6 +133,12 @@ impl Schema {
     pub fn is_better_low(&self, metric: &str) -> bool {
         let stem = metric.split('.').next().unwrap_or(metric);
         self.metric(stem).is_some_and(|kind| kind.lower_is_better)
+    }
+
+    /// Whether the default players choose at random, as they do in a game file that names no
+    /// strategies.
+    pub fn lacks_strategies(&self) -> bool {
+        self.default_strategy == RANDOM_STRATEGY
     }
 
     /// The text of the bundled strategy with this name.

@@ -7,7 +7,7 @@ use super::key::ListBy;
 use super::rule_values::RuleValues;
 use super::schema::Schema;
 use super::simulation::Simulation;
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result, Source};
 use crate::script::{Expr, KEY_PREFIX, Script};
 use crate::vector::Engine;
 
@@ -39,6 +39,19 @@ impl TableConfig {
         script.seated(seat, self.players.len(), |key| {
             self.rules.seen_from(seat, key)
         })
+    }
+
+    /// Fails if a rule is set to a list by seat that has no entry for some player.
+    pub fn check_lists_by_seat(&self) -> Result<()> {
+        for key in &self.game.schema().keys {
+            if key.list == Some(ListBy::Seat)
+                && let Some(entries) = self.rules.value(&key.name).as_list()
+            {
+                self.rules
+                    .check_seats(&key.name, entries.len(), self.players.len())?;
+            }
+        }
+        Ok(())
     }
 
     /// Fails if a strategy reads `rules.KEY` as one number while that rule is set to a list with a
@@ -137,6 +150,12 @@ pub(crate) struct PlayoutSearch {
 pub(crate) trait AnyGame: Send + Sync {
     fn schema(&self) -> &Arc<Schema>;
 
+    /// If the game was loaded from a game file: that file, and then each sheet and strategy that it
+    /// names. A built-in game has none.
+    fn files(&self) -> &[Arc<Source>] {
+        &[]
+    }
+
     /// Checks that the keys fit together, fills in those that follow from others, and returns
     /// warnings.
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>>;
@@ -157,11 +176,46 @@ pub(crate) trait AnyGame: Send + Sync {
 /// The games that a scenario can name. The `api` module passes this list in, so that the modules
 /// below it need not refer to any particular game.
 #[derive(Clone, Default)]
-pub(crate) struct Registry(pub Arc<[Arc<dyn AnyGame>]>);
+pub(crate) struct Registry {
+    built_in: Arc<[Arc<dyn AnyGame>]>,
+    /// It is `None` if the program was built without the cargo feature `python`.
+    load_file: Option<LoadGameFile>,
+}
+
+/// Makes a game of a game file's text.
+pub(crate) type LoadGameFile = fn(&Arc<Source>, ReadBeside<'_>) -> Result<Arc<dyn AnyGame>>;
+
+/// Reads a sheet or a strategy, given its path relative to the game file and the place in the game
+/// file that names it.
+pub(crate) type ReadBeside<'a> = &'a mut dyn FnMut(&str, &Place) -> Result<Arc<Source>>;
 
 impl Registry {
+    pub fn new(built_in: Vec<Arc<dyn AnyGame>>, load_file: Option<LoadGameFile>) -> Self {
+        Self {
+            built_in: built_in.into(),
+            load_file,
+        }
+    }
+
+    /// Makes a game of the game file `source`.
+    pub fn load_file(
+        &self,
+        source: &Arc<Source>,
+        read: ReadBeside<'_>,
+    ) -> Result<Arc<dyn AnyGame>> {
+        let Some(load_file) = self.load_file else {
+            let message = format!(
+                "`{}` is a game file, and this build of evenodds cannot compile one",
+                source.name
+            );
+            return Err(Error::input(message).help("turn on its cargo feature `python`"));
+        };
+        load_file(source, read)
+    }
+
+    /// The built-in game called `name`.
     pub fn find(&self, name: &str) -> Result<&Arc<dyn AnyGame>> {
-        self.0
+        self.built_in
             .iter()
             .find(|game| game.schema().name == name)
             .ok_or_else(|| {
@@ -171,6 +225,6 @@ impl Registry {
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {
-        self.0.iter().map(|game| game.schema())
+        self.built_in.iter().map(|game| game.schema())
     }
 }

@@ -9,7 +9,7 @@ use super::list::ListedName;
 use super::parts::to_json;
 use crate::error::Result;
 use crate::experiment::RunPlan;
-use crate::model::{Domain, Fields, Key, MAX_PLAYERS, RuleValue, Schema};
+use crate::model::{Domain, Fields, Key, RuleValue, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
@@ -81,7 +81,7 @@ impl<'a> GameControls<'a> {
             most_used: &schema.most_used,
             strategies,
             players: vec![&schema.default_strategy; schema.default_players],
-            most_players: MAX_PLAYERS,
+            most_players: *schema.player_counts.end(),
             samples: schema
                 .samples
                 .iter()
@@ -107,8 +107,13 @@ impl<'a> GameControls<'a> {
 fn key_control(schema: &Schema, key: &Key) -> KeyControl {
     let (control, range) = match key.domain {
         Domain::Bool => ("switch", None),
-        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => {
-            ("slider", Some([low as f64, high as f64, 1.0]))
+        Domain::Integer(..) | Domain::IntegerOrNone(..) => {
+            let [low, high] = slider_ends(key);
+            ("slider", Some([low, high, 1.0]))
+        }
+        Domain::Number(..) => {
+            let [low, high] = slider_ends(key);
+            ("slider", Some([low, high, slider_step(high - low)]))
         }
         Domain::Chance => ("slider", Some([0.0, 1.0, 0.01])),
         Domain::Word(_) => ("menu", None),
@@ -139,6 +144,28 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
         seat_entry: key.new_seat_entry(),
         takes_list: key.list.is_some(),
         sentence: key.rulebook_sentence(&schema.usual_rules(), schema.default_players),
+    }
+}
+
+/// The ends of a numeric key's slider. On a side where the key has no bound, the slider ends at a
+/// distance from the default that is as large as the default itself, and at least 10.
+fn slider_ends(key: &Key) -> [f64; 2] {
+    let usual = key.default.as_f64().unwrap_or(0.0);
+    let reach = usual.abs().max(10.0).ceil();
+    let [low, high] = key.domain.bounds().map(|end| end?.as_f64());
+    let low_if_unbounded = if usual < 0.0 { usual - reach } else { 0.0 };
+    [
+        low.unwrap_or(low_if_unbounded.floor()),
+        high.unwrap_or((usual + reach).ceil()),
+    ]
+}
+
+/// The power of ten that gives a slider of this width from 100 to 1,000 steps.
+fn slider_step(width: f64) -> f64 {
+    if width > 0.0 {
+        10f64.powi(width.log10().floor() as i32 - 2)
+    } else {
+        1.0
     }
 }
 

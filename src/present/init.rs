@@ -92,6 +92,7 @@ fn example_value_text(schema: &Schema, domain: &Domain) -> String {
         Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => {
             10.clamp(*low, *high).to_string()
         }
+        Domain::Number(low, high) => 0.5_f64.clamp(*low, *high).to_string(),
         Domain::Chance => "0.5".into(),
         Domain::Bool => "true".into(),
     }

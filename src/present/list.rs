@@ -334,7 +334,9 @@ fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
 /// The values that a key takes, in few words.
 pub(super) fn domain_text(key: &Key) -> String {
     let one = match &key.domain {
-        Domain::Integer(low, high) => format!("{low} to {high}"),
+        Domain::Integer(..) if let [Some(low), Some(high)] = key.domain.bounds() => {
+            format!("{low} to {high}")
+        }
         Domain::IntegerOrNone(low, high) => format!("none, or {low} to {high}"),
         Domain::Chance => "0 to 1".into(),
         domain => domain.describe().replace('`', ""),

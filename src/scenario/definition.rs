@@ -176,12 +176,14 @@ impl Scenario {
 
     /// Checks that the rules, the players and their parameters all fit together.
     pub fn resolve(&self) -> Result<CheckedScenario> {
+        self.check_player_count()?;
         let mut table = TableConfig {
             game: self.game.clone(),
             rules: self.rules.clone(),
             players: self.players()?,
         };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
+        table.check_lists_by_seat()?;
         table.check_keys_read()?;
         Ok(CheckedScenario { table, warnings })
     }

@@ -131,7 +131,7 @@ impl Scenario {
             _ if !are_numbers => Kind::Text,
             Some(Domain::Integer(..) | Domain::IntegerOrNone(..)) => Kind::Integer,
             None if values.key() == PLAYERS => Kind::Integer,
-            Some(Domain::Chance) | None => Kind::Number,
+            Some(Domain::Chance | Domain::Number(..)) | None => Kind::Number,
             Some(_) => Kind::Text,
         }
     }

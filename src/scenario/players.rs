@@ -10,6 +10,7 @@ use super::strategy::StrategyFile;
 use super::syntax::seat_number;
 use crate::error::{Error, Place, Result, Source};
 use crate::model::{MAX_PLAYERS, Player, RuleValue, Strategy};
+use crate::text::counted;
 
 /// One item of a list of players: a name or a path, perhaps with a count, as in `greedy*3`.
 struct PlayerItem<'a> {
@@ -218,6 +219,27 @@ impl Scenario {
         }
         seated.extend(std::iter::repeat_n(named, count));
         Ok(())
+    }
+
+    /// Fails if the game is not for as many players as have a seat.
+    pub(super) fn check_player_count(&self) -> Result<()> {
+        let schema = self.schema();
+        let count = self.seats.len();
+        if schema.player_counts.contains(&count) {
+            return Ok(());
+        }
+        let fewest = *schema.player_counts.start();
+        let most = *schema.player_counts.end();
+        let allowed = if fewest == most {
+            counted(most as u64, "player")
+        } else {
+            format!("{fewest} to {most} players")
+        };
+        let message = format!(
+            "{} is for {allowed}, but this table has {count}",
+            schema.name
+        );
+        Err(Error::input(message).help("`game(fewest=…, most=…)` in its file sets the limits"))
     }
 
     pub(super) fn set_seats(&mut self, names: Vec<String>) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::definition::{Edit, PLAYERS, ParamValue, STRATEGY, Scenario};
 use super::node::Entry;
 use super::overrides::Override;
-use super::values::{checked_number, given_value, seat_values, set_seat_value};
+use super::values::{checked_scalar, given_value, seat_values, set_seat_value};
 use super::vary::Vary;
 use crate::error::{Error, Result};
 use crate::model::{DefaultOrigin, ListBy, MAX_PLAYERS, RuleFile, RuleValue, no_such_seat};
@@ -220,7 +220,7 @@ impl Scenario {
             }
             let value = match list.list {
                 Some(ListBy::SeatOr(_)) => node.to_str(key)?.into(),
-                _ => checked_number(list, key, node)?,
+                _ => checked_scalar(list, key, node)?,
             };
             set_seat_value(&mut self.rules, list, seat, value, Some(node.place.clone()));
             return Ok(());

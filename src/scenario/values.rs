@@ -21,27 +21,26 @@ pub(super) fn given_value(
         return Ok(GivenValue::default());
     }
     let value = match &key.domain {
-        Domain::Bool => node.to_bool(name)?.into(),
-        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => node
-            .items()
-            .iter()
-            .map(|item| checked_number(key, name, item))
-            .collect::<Result<_>>()?,
+        Domain::Bool
+        | Domain::Integer(..)
+        | Domain::Number(..)
+        | Domain::Chance
+        | Domain::Word(_)
+            if node.is_list() && key.list.is_some() =>
+        {
+            node.items()
+                .iter()
+                .map(|item| checked_scalar(key, name, item))
+                .collect::<Result<_>>()?
+        }
         Domain::IntegerOrNone(..) if word == Some("none") => node.to_rule_value(),
-        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => {
-            checked_number(key, name, node)?
-        }
-        Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
-            if words.iter().all(|known| known != word) {
-                let error = invalid_value_error(key, name, node);
-                return Err(if word.is_ascii() {
-                    error.suggest(word, words)
-                } else {
-                    error
-                });
-            }
-            node.to_rule_value()
-        }
+        Domain::Bool
+        | Domain::Integer(..)
+        | Domain::IntegerOrNone(..)
+        | Domain::Number(..)
+        | Domain::Chance
+        | Domain::Word(_) => checked_scalar(key, name, node)?,
+        Domain::WordOrTexts(_) if word.is_some() => checked_scalar(key, name, node)?,
         Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
             if let Some(item) = node
                 .items()
@@ -55,9 +54,7 @@ pub(super) fn given_value(
         Domain::Texts(example) => {
             return Err(invalid_value_error(key, name, node).help(format!("for example {example}")));
         }
-        Domain::Word(_) | Domain::WordOrTexts(_) => {
-            return Err(invalid_value_error(key, name, node));
-        }
+        Domain::WordOrTexts(_) => return Err(invalid_value_error(key, name, node)),
         Domain::Files(kind) => {
             let mut files = Vec::new();
             for item in node.items() {
@@ -91,15 +88,47 @@ fn invalid_value_error(key: &Key, name: &str, node: &Node) -> Error {
     node.wrong_type_error(name, &(key.domain.describe() + list_note))
 }
 
-/// Reads `node` as one number within the range of the rule `key`. `name` names the rule in errors.
-pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
+/// Reads `node` as one truth, word or number that the rule `key` allows. `name` names the rule in
+/// errors.
+pub(super) fn checked_scalar(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
+    match &key.domain {
+        Domain::Bool => Ok(node.to_bool(name)?.into()),
+        Domain::Word(words) | Domain::WordOrTexts(words) => checked_word(key, name, node, words),
+        _ => checked_number(key, name, node),
+    }
+}
+
+fn checked_word(key: &Key, name: &str, node: &Node, words: &[String]) -> Result<RuleValue> {
+    // A word such as `2` or `true` is read as a number or a truth if it is typed without quotes.
+    let typed = node.as_scalar().to_argument();
+    if !node.as_scalar().is_unset() && words.contains(&typed) {
+        return Ok(typed.into());
+    }
+    let error = invalid_value_error(key, name, node);
+    Err(match node.as_scalar().as_str() {
+        Some(word) if word.is_ascii() => error.suggest(word, words),
+        _ => error,
+    })
+}
+
+fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
     let mismatch = || invalid_value_error(key, name, node);
     match (&key.domain, node.to_number()) {
         (Domain::IntegerOrNone(..), None) => Err(mismatch()),
         (Domain::Integer(..), None) if key.list.is_some() => Err(mismatch()),
+        // The usual error would spell out the largest number of 64 bits.
+        (&Domain::Integer(low, high), _) if key.domain.bounds().contains(&None) => node
+            .integer_in(name, low..=high)
+            .map(RuleValue::from)
+            .map_err(|_| mismatch()),
         (&Domain::Integer(low, high) | &Domain::IntegerOrNone(low, high), _) => {
             Ok(node.integer_in(name, low..=high)?.into())
         }
+        // Adding 0 drops the sign of a negative zero.
+        (&Domain::Number(low, high), Some(number)) if (low..=high).contains(&number) => {
+            Ok((number + 0.0).into())
+        }
+        (Domain::Number(..), _) => Err(mismatch()),
         // `abs` drops the sign of a negative zero.
         (_, Some(chance @ 0.0..=1.0)) => Ok(chance.abs().into()),
         // A number above 1 just after `0,` suggests a decimal comma: `[0,5]` parses as 0 and 5.

@@ -30,6 +30,7 @@ fn schema() -> Schema {
             "pacifist", "expert", "searcher"),
         default_strategy: "planner".into(),
         default_players: 4,
+        player_counts: 1..=MAX_PLAYERS,
         samples: Vec::new(),
     }
 }

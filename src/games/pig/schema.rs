@@ -40,6 +40,7 @@ fn schema() -> Schema {
         strategies: bundled!("pig": "hold20", "pacer"),
         default_strategy: "hold20".into(),
         default_players: 2,
+        player_counts: 1..=MAX_PLAYERS,
         samples: Vec::new(),
     }
 }

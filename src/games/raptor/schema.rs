@@ -36,6 +36,7 @@ fn schema() -> Schema {
             "expert", "searcher"),
         default_strategy: "balanced".into(),
         default_players: 4,
+        player_counts: 1..=MAX_PLAYERS,
         samples: vec![("map.txt".into(), include_str!("sample-map.txt").into())],
     }
 }
