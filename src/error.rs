@@ -29,6 +29,8 @@ struct Details {
     command_help: Option<String>,
     /// The path of a file that was needed, and was not among those given in memory.
     missing_file: Option<String>,
+    /// For an error in play: the number of the game that met it.
+    failed_game: Option<u64>,
 }
 
 /// What sort of error this is.
@@ -71,6 +73,7 @@ impl Error {
             example: None,
             command_help: None,
             missing_file: None,
+            failed_game: None,
         };
         Self(Box::new(details))
     }
@@ -100,6 +103,18 @@ impl Error {
     #[cfg(feature = "cli")]
     pub(crate) fn missing_file(&self) -> Option<&str> {
         self.0.missing_file.as_deref()
+    }
+
+    /// For an error in play: the number of the game that met it.
+    pub(crate) fn failed_game(&self) -> Option<u64> {
+        self.0.failed_game
+    }
+
+    /// Notes that the error was met in play, in the game with this number.
+    #[cfg(feature = "python")]
+    pub(crate) fn in_game(mut self, game: u64) -> Self {
+        self.0.failed_game = Some(game);
+        self
     }
 
     /// Notes that the cause is a file which was not among those given in memory.

@@ -19,7 +19,7 @@ use crate::render::{Format, write_text};
 use crate::script::{
     DecisionKind, FeatureKind, Input, NameScope, OptionSet, Program, Type, Vocabulary,
 };
-use crate::stats::{Rows, Signal};
+use crate::stats::{Rows, Signal, Wide};
 use crate::vector::Engine;
 
 const NAME: &str = "lots";
@@ -58,6 +58,7 @@ fn schema(lots: usize) -> Schema {
         name: "value".into(),
         kind: Type::Number,
         scope: NameScope::Option,
+        only_in: Vec::new(),
         meaning,
     };
     let strategies = [
@@ -134,8 +135,8 @@ impl Game for LotRules {
     }
 
     fn row_schema(&self, seating: Seating) -> RowSchema {
-        let [above, below] = RowColumn::signed_pair("score");
-        let per_seat = [RowColumn::number("won"), above, below];
+        let [low, high] = RowColumn::wide_pair("score", Wide::Whole);
+        let per_seat = [RowColumn::number("won"), low, high];
         let mut row_schema = RowSchema::new(seating, &[], &per_seat, |seat| {
             Signal::column(won_column(seat))
         });
@@ -151,7 +152,7 @@ impl Game for LotRules {
                 row,
                 u32::from(state.winners() >> seat & 1),
             );
-            rows.set_signed(won_column(seat) + 1, row, score);
+            rows.set_wide(won_column(seat) + 1, row, i64::from(score).cast_unsigned());
         }
     }
 
@@ -256,14 +257,14 @@ impl Kernel<LotRules> for LotKernel {
         for row in 0..games.len() {
             let mut state = rules.deal(games.id(row));
             while let Some(point) = state.decision_point() {
-                let choice =
-                    self.0[point.seat][0].choose(
-                        &point.offered,
-                        &mut |input, option| match input {
-                            Input::Random(usage) => state.id.random(point.moment, usage, option),
-                            _ => state.feature(0, option),
-                        },
-                    );
+                let choice = self.0[point.seat][0].choose(
+                    &point.offered,
+                    |option| option,
+                    &mut |input, option| match input {
+                        Input::Random(usage) => state.id.random(point.moment, usage, option),
+                        _ => state.feature(0, option),
+                    },
+                );
                 state.apply(choice.unwrap().option, &mut |()| {});
             }
             LotRules::write_row(&state, rows, row);

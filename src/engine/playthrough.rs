@@ -20,7 +20,7 @@ use crate::stats::Rows;
 
 /// A playthrough stops after this many decisions. That is several times a long game of eight
 /// players, and each decision costs some kilobytes on its way to the page.
-const MOST_DECISIONS: usize = 10_000;
+pub(crate) const MOST_DECISIONS: usize = 10_000;
 /// Stands in for the moment (a decision's position in the game) when the random numbers are derived
 /// for simulating the rest of a playthrough. Every position and option that is compared thus gets
 /// the same random numbers. No real decision has this value.
@@ -202,8 +202,13 @@ fn resample_if_taken_over<S: State>(
     decisions: usize,
 ) {
     if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
-        *state = state.resample(id.play_out(PLAYOUT_SEED_MOMENT - 1, takeover.luck));
+        *state = state.resample(luck_after_takeover(id, takeover));
     }
+}
+
+/// The game whose random numbers game `id` goes on with, once a person has taken a seat.
+pub(crate) fn luck_after_takeover(id: GameId, takeover: &Takeover) -> GameId {
+    id.play_out(PLAYOUT_SEED_MOMENT - 1, takeover.luck)
 }
 
 fn offered_options<G: Game>(
@@ -211,7 +216,8 @@ fn offered_options<G: Game>(
     state: &G::State<'_>,
     point: &DecisionPoint,
 ) -> Vec<OfferedOption> {
-    let is_choice = !vocabulary.decisions[point.decision].is_yes_no();
+    let decision = &vocabulary.decisions[point.decision];
+    let is_choice = !decision.is_yes_no();
     let features = || {
         vocabulary
             .features
@@ -219,8 +225,9 @@ fn offered_options<G: Game>(
             .enumerate()
             .filter(|(_, kind)| is_choice || kind.scope != NameScope::Option)
     };
-    let option = |index| OfferedOption {
+    let option = |index: usize| OfferedOption {
         index,
+        name: decision.options[index].clone(),
         features: features()
             .map(|(feature, _)| (feature, state.feature(feature, index)))
             .collect(),
@@ -231,7 +238,7 @@ fn offered_options<G: Game>(
 
 /// A JSON patch that turns `before` into `after`: a nested object with only the members and array
 /// items that differ. Array items are keyed by their index.
-fn json_patch(before: &Json, after: &Json) -> Json {
+pub(crate) fn json_patch(before: &Json, after: &Json) -> Json {
     let members: Vec<(String, &Json, &Json)> = match (before, after) {
         (Json::Object(_), Json::Object(new)) => new
             .iter()

@@ -1,19 +1,18 @@
-//! Asks each seat's strategy for its decisions. For a strategy that searches ahead, it also runs
-//! the play-outs: simulations of the rest of the game.
+//! Gets the decisions of a game whose state can be copied. For a strategy that searches ahead, it
+//! runs the play-outs: simulations of the rest of the game.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fearless_simd::Level;
 
+use super::agents::{Agent, Agents};
 use crate::error::Result;
 use crate::model::{
-    CancelToken, DecisionPoint, Game, Kernel, NoKernelReason, Observation, Player, Policy,
-    RuleCounts,
+    CancelToken, DecisionPoint, Game, Kernel, KernelWork, NoKernelReason, Player, Policy,
+    RuleCounts, State, TableConfig, members,
 };
-use crate::model::{KernelWork, RustPlayer, State, TableConfig, members};
 use crate::random::GameId;
-use crate::script::{Common, Input, NO, Program, YES};
 
 /// Play-outs (simulations of the rest of a game) are passed to the kernel this many at a time. We
 /// chose the number by judgement: it fills the kernel's 64 lanes several times over, and bounds the
@@ -22,12 +21,9 @@ const PLAYOUTS_AT_ONCE: u32 = 512;
 
 /// Holds the policy of each seat in one seating, and asks the right one for each decision.
 pub(super) struct Referee<G: Game> {
-    agents: Vec<Agent<G>>,
-}
-
-enum Agent<G: Game> {
-    Script(Vec<Program>, Option<Searcher<G>>),
-    Rust(RustPlayer),
+    agents: Agents,
+    /// For each seat, its search if its strategy searches ahead.
+    searchers: Vec<Option<Searcher<G>>>,
 }
 
 pub(super) struct Searcher<G: Game> {
@@ -47,26 +43,24 @@ impl<G: Game> Referee<G> {
     /// `players` must be in seat order. `level` is the SIMD instruction set with which searching
     /// players simulate games on a kernel, or `None` if they must use the reference engine.
     pub fn new(game: &G, table: &TableConfig, players: &[Player], level: Option<Level>) -> Self {
-        let mut agents = Vec::new();
-        for (seat, player) in players.iter().enumerate() {
-            agents.push(match &player.policy {
-                Policy::Rust(strategy) => Agent::Rust(RustPlayer::new(
-                    &player.name,
-                    strategy.clone(),
-                    table.game.schema().clone(),
-                )),
-                Policy::Script { script, search } => {
-                    let searcher = search.as_ref().map(|search| {
-                        let base = (0..players.len()).map(|seat| {
-                            Agent::Script(table.script_for_seat(&search.base, seat).bind(), None)
-                        });
-                        Searcher::new(game, base.collect(), search.playouts, level)
-                    });
-                    Agent::Script(table.script_for_seat(script, seat).bind(), searcher)
-                }
-            });
+        let mut searchers = Vec::new();
+        for player in players {
+            let Policy::Script {
+                search: Some(search),
+                ..
+            } = &player.policy
+            else {
+                searchers.push(None);
+                continue;
+            };
+            let base = (0..players.len()).map(|seat| Agent::of_script(table, &search.base, seat));
+            let searcher = Searcher::new(game, base.collect(), search.playouts, level);
+            searchers.push(Some(searcher));
         }
-        Self { agents }
+        Self {
+            agents: Agents::new(table, players),
+            searchers,
+        }
     }
 
     /// A `Searcher` that simulates the rest of a game `playouts` times with this referee's players.
@@ -75,7 +69,7 @@ impl<G: Game> Referee<G> {
     pub fn as_searcher(&self, game: &G, playouts: u32, level: Option<Level>) -> Searcher<G> {
         Searcher::new(
             game,
-            (0..self.agents.len())
+            (0..self.searchers.len())
                 .map(|seat| self.without_search(seat))
                 .collect(),
             playouts,
@@ -83,19 +77,18 @@ impl<G: Game> Referee<G> {
         )
     }
 
-    fn without_search(&self, seat: usize) -> Agent<G> {
-        match &self.agents[seat] {
-            Agent::Script(programs, None) => Agent::Script(programs.clone(), None),
-            Agent::Script(_, Some(searcher)) => searcher.base.without_search(seat),
-            Agent::Rust(player) => Agent::Rust(player.clone()),
+    fn without_search(&self, seat: usize) -> Agent {
+        match &self.searchers[seat] {
+            Some(searcher) => searcher.base.without_search(seat),
+            None => self.agents.0[seat].clone(),
         }
     }
 
     /// Asks the game for a kernel for these seats. `None` if a seat searches or is written in Rust.
     pub fn kernel(&self, game: &G) -> Option<Result<Box<dyn Kernel<G>>, NoKernelReason>> {
         let mut seats = Vec::new();
-        for agent in &self.agents {
-            let Agent::Script(programs, None) = agent else {
+        for (agent, searcher) in self.agents.0.iter().zip(&self.searchers) {
+            let (Agent::Script(programs), None) = (agent, searcher) else {
                 return None;
             };
             seats.push(programs.clone());
@@ -117,17 +110,8 @@ impl<G: Game> Referee<G> {
             .sum()
     }
 
-    /// Counters, all 0, for how often each rule of each seat's strategy decides. Each kind of
-    /// decision has one extra counter, for when no rule applies.
     pub fn zeroed_rule_counts(&self) -> RuleCounts {
-        let zeros = |agent: &Agent<G>| match agent {
-            Agent::Script(programs, _) => programs
-                .iter()
-                .map(|program| vec![0; program.rules.len() + 1])
-                .collect(),
-            Agent::Rust(..) => Vec::new(),
-        };
-        self.agents.iter().map(zeros).collect()
+        self.agents.zeroed_rule_counts()
     }
 
     pub fn decide<'a>(
@@ -142,13 +126,9 @@ impl<G: Game> Referee<G> {
         if let Some(only) = point.offered.single() {
             return Ok(only);
         }
-        let (programs, searcher) = match &self.agents[point.seat] {
-            Agent::Script(programs, searcher) => (programs, searcher),
-            Agent::Rust(player) => return player.ask(state, self.agents.len(), point, id),
-        };
         let mut win_chances = BTreeMap::new();
         let mut win_chance = |option: usize| {
-            let searcher = searcher
+            let searcher = self.searchers[point.seat]
                 .as_ref()
                 .expect("loading checks that `win_chance` has a search");
             // Simulating fails only if the job is cancelled. The error can be dropped here, since
@@ -159,53 +139,24 @@ impl<G: Game> Referee<G> {
                     .unwrap_or(0.0)
             })
         };
-        let program = &programs[point.decision];
-        // The values that rules read from the state (features) are cached for this decision, since
-        // many rules may read one feature and some features search the board. With two rules or
-        // fewer, as in any yes/no decision, caching would cost more than it saves.
-        let mut features: Vec<((usize, usize), f64)> = Vec::new();
-        let mut feature =
-            |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
-                Some(&(_, value)) => value,
-                None if program.rules.len() <= 2 => state.feature(asked.0, asked.1),
-                None => {
-                    features
-                        .push_mut((asked, state.feature(asked.0, asked.1)))
-                        .1
-                }
-            };
-        let choice = program.choose(&point.offered, &mut |input, option| match input {
-            Input::Feature(index) => feature((index, option)),
-            Input::Random(place) => id.random(point.moment, place, option),
-            Input::Temper => id.temper(point.seat),
-            Input::Common(Common::Round) => point.round.into(),
-            Input::Common(Common::WinChance) => win_chance(option),
-            Input::Common(Common::WinChanceYes) => win_chance(YES),
-            Input::Common(Common::WinChanceNo) => win_chance(NO),
-            Input::Common(other) => unreachable!("binding replaces {other:?}"),
-        });
+        let choice = self
+            .agents
+            .decide(state, id, point, counts, &mut win_chance)?;
         cancel.check()?;
-        if let Some(counts) = counts {
-            counts[point.seat][point.decision]
-                [choice.map_or(program.rules.len(), |choice| choice.rule)] += 1;
-        }
-        Ok(choice.map_or_else(|| state.default_option(), |choice| choice.option))
+        Ok(choice.unwrap_or_else(|| state.default_option()))
     }
 
     fn searchers(&self) -> impl Iterator<Item = &Searcher<G>> {
-        self.agents.iter().filter_map(|agent| {
-            if let Agent::Script(_, searcher) = agent {
-                searcher.as_ref()
-            } else {
-                None
-            }
-        })
+        self.searchers.iter().flatten()
     }
 }
 
 impl<G: Game> Searcher<G> {
-    fn new(game: &G, agents: Vec<Agent<G>>, playouts: u32, level: Option<Level>) -> Self {
-        let base = Referee { agents };
+    fn new(game: &G, agents: Vec<Agent>, playouts: u32, level: Option<Level>) -> Self {
+        let base = Referee {
+            searchers: agents.iter().map(|_| None).collect(),
+            agents: Agents(agents),
+        };
         let mut searcher = Self {
             playouts,
             base,
@@ -257,7 +208,7 @@ impl<G: Game> Searcher<G> {
         start: impl Fn(u32) -> (G::State<'a>, GameId),
         cancel: &CancelToken,
     ) -> Result<Vec<usize>> {
-        let mut wins = vec![0; self.base.agents.len()];
+        let mut wins = vec![0; self.base.searchers.len()];
         let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
         for index in 0..self.playouts {
             cancel.check()?;

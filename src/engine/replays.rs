@@ -68,6 +68,9 @@ impl Runner {
                 game,
             };
             let story = seatings[game as usize % seatings.len()].replay(id, &self.cancel)?;
+            if let Some(failure) = story.failure {
+                return Err(failure);
+            }
             Ok((game, PackedEvents::of(&story)))
         };
         let mut hand_over = |told: Vec<Result<_>>| {

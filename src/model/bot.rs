@@ -111,7 +111,16 @@ impl<'a> Decision<'a> {
     }
 
     /// The offered options, at least two. A yes/no decision offers `yes` and `no`.
+    ///
+    /// In a game file, an option that shares its name or has none is told apart by its position in
+    /// the list, from 1, as in `mill#3` or `#3`.
     pub fn options(&self) -> Vec<&'static str> {
+        if self.kind().is_open {
+            let offered = self.point.offered.iter();
+            let names = offered.map(|option| self.view.game.name_of_option(option));
+            let labels = self.kind().labels(&Vec::from_iter(names));
+            return labels.iter().map(|label| intern(label)).collect();
+        }
         self.point
             .offered
             .iter()
@@ -150,11 +159,15 @@ impl<'a> Decision<'a> {
     }
 
     fn offered_option_index(&self, option: &str) -> Result<usize> {
+        if self.kind().is_open {
+            return self.kind().find_label(&self.options(), option);
+        }
         self.kind().find_offered(&self.point.offered, option)
     }
 
     fn read_feature(&self, name: &str, option: Option<usize>) -> Result<f64> {
-        let features = &self.player.schema.vocabulary.features;
+        let vocabulary = &self.player.schema.vocabulary;
+        let features = &vocabulary.features;
         let common = [
             ("seat", self.seat() as f64),
             ("round", self.point.round.into()),
@@ -165,10 +178,11 @@ impl<'a> Decision<'a> {
                 self.id.random(self.point.moment, 0, option.unwrap_or(0)),
             ),
         ];
-        if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
-            return Ok(*value);
-        }
-        let Some(feature) = features.iter().position(|feature| feature.name == name) else {
+        let Some(feature) = vocabulary.own_feature(name, self.kind()) else {
+            if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
+                return Ok(*value);
+            }
+            vocabulary.check_not_elsewhere(name, self.kind())?;
             let known = features
                 .iter()
                 .map(|feature| feature.name.as_str())

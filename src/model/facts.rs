@@ -81,20 +81,18 @@ impl Fact {
 
 impl RowSchema {
     /// Makes a fact that reads `name` from a game's row. `name` may be one column for the whole
-    /// game, a column for each seat, or a signed score, which has two columns for each seat.
+    /// game, or a column for each seat.
     pub fn fact(&self, name: &str, meaning: &str) -> Fact {
-        if self.scores.iter().any(|score| score == name) {
-            let [above, below] = self.signed_columns(name);
-            return Fact::number(name, meaning, move |player| {
-                f64::from(player.get(above[player.seat]))
-                    - f64::from(player.get(below[player.seat]))
-            });
-        }
         let columns = match self.column_index(name) {
             Some(column) => vec![column; self.seats.len()],
             None => self.seat_columns(name),
         };
-        let RowColumn { labels, .. } = &self.columns[columns[0]];
+        let RowColumn { labels, wide, .. } = &self.columns[columns[0]];
+        if let Some(wide) = *wide {
+            return Fact::number(name, meaning, move |player| {
+                player.rows.get_wide(columns[player.seat], player.row, wide)
+            });
+        }
         let values = labels.clone().map_or(Values::Numbers, Values::Words);
         Fact::new(name, values, meaning, move |player| {
             player.get(columns[player.seat])

@@ -62,6 +62,8 @@ pub(crate) enum StopReason {
 
 pub(crate) struct OfferedOption {
     pub index: usize,
+    /// The name by which a person chooses it. No two options of one decision share it.
+    pub name: String,
     /// The index and value of each feature that a strategy could read about the option.
     pub features: Vec<(usize, f64)>,
     /// What [`Game::option_details`](super::Game::option_details) adds for a person.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::schema::{MetricKind, Schema};
 use crate::stats::{
-    Estimate, ExampleGameQuery, Ratio, Rows, Signal, SignalGroups, Statistic, Unit,
+    Estimate, ExampleGameQuery, Ratio, Rows, Signal, SignalGroups, Statistic, Unit, Wide,
 };
 use crate::vector::members;
 
@@ -69,6 +69,9 @@ pub(crate) struct RowColumn {
     pub name: String,
     /// If the column holds a category: the word for each number, so that 0 means `labels[0]`.
     pub labels: Option<Vec<String>>,
+    /// If the column holds the low half of a wide number: how to read that number. The next column
+    /// holds the high half, and has no name.
+    pub wide: Option<Wide>,
 }
 
 impl RowColumn {
@@ -76,19 +79,25 @@ impl RowColumn {
         Self {
             name: name.into(),
             labels: None,
+            wide: None,
         }
     }
 
-    /// Rows hold unsigned numbers, so a signed number takes two columns: one for its positive part
-    /// and one for its negative part. [`Rows::set_signed`] fills them.
-    pub fn signed_pair(name: &str) -> [Self; 2] {
-        ["above_zero", "below_zero"].map(|side| Self::number(&format!("{name}_{side}")))
+    /// The two columns of a number that may be negative, large or a fraction. [`Rows::set_wide`]
+    /// fills them.
+    pub fn wide_pair(name: &str, wide: Wide) -> [Self; 2] {
+        let low = Self {
+            wide: Some(wide),
+            ..Self::number(name)
+        };
+        [low, Self::number("")]
     }
 
     pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
         Self {
             name: name.into(),
             labels: Some(labels.into_iter().map(|label| label.to_string()).collect()),
+            wide: None,
         }
     }
 }
@@ -179,11 +188,12 @@ impl RowSchema {
         let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
         let mut columns: Vec<RowColumn> = names.map(|name| RowColumn::number(name)).collect();
         for seat in 1..=seats.len() {
-            for RowColumn { name, labels } in per_seat {
-                columns.push(RowColumn {
-                    name: format!("seat{seat}_{name}"),
-                    labels: labels.clone(),
-                });
+            for column in per_seat {
+                let mut column = column.clone();
+                if !column.name.is_empty() {
+                    column.name.insert_str(0, &format!("seat{seat}_"));
+                }
+                columns.push(column);
             }
         }
         let rounds = Signal::column(ROUNDS);
@@ -269,12 +279,6 @@ impl RowSchema {
             .collect()
     }
 
-    /// Each seat's column for the positive part of the signed number `name`, and then each seat's
-    /// column for its negative part.
-    pub(super) fn signed_columns(&self, name: &str) -> [Vec<usize>; 2] {
-        RowColumn::signed_pair(name).map(|column| self.seat_columns(&column.name))
-    }
-
     pub fn metric(&self, name: &str) -> Option<&Metric> {
         self.metrics.iter().find(|metric| metric.name == name)
     }
@@ -346,26 +350,17 @@ impl RowSchema {
         });
     }
 
-    /// Adds the mean of each seat's [signed](RowColumn::signed) number `name`: over all players, by
+    /// Adds the mean of each seat's [wide](RowColumn::wide_pair) number `name`: over all players, by
     /// seat and by strategy.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "no built-in game has a signed score")
-    )]
     pub fn add_score(&mut self, name: &str) {
-        let columns = self.signed_columns(name);
+        let mut by_seat = Vec::new();
+        for column in self.seat_columns(name) {
+            let wide = self.columns[column].wide.expect("a score is a wide number");
+            by_seat.push(Signal::wide(column, wide));
+        }
         let mean = |seats: &[usize]| {
-            let [count, debit] = columns.each_ref().map(|by_seat| {
-                seats
-                    .iter()
-                    .map(|&seat| Signal::column(by_seat[seat]))
-                    .sum()
-            });
-            Statistic::Mean(Ratio {
-                count,
-                debit,
-                per: Signal::constant(seats.len()),
-            })
+            let seats = seats.iter().copied();
+            Statistic::Mean(Ratio::per_player(seats, |seat| by_seat[seat].clone()))
         };
         self.scores.push(name.into());
         self.add(name, mean(&Vec::from_iter(0..self.seats.len())));

@@ -58,13 +58,15 @@ impl<'a> Rulebook<'a> {
         }
         parts.retain(|part| !part.is_empty());
         if !parts.is_empty() {
-            let text = parts.join(" ");
-            let heading = self.sections.last().map_or("", |section| &section.heading);
-            self.paragraphs
-                .rows
-                .push(vec![heading.into(), text.as_str().into()]);
-            self.add(Block::Text(text));
+            self.text(&parts.join(" "));
         }
+    }
+
+    /// Adds a paragraph as it is.
+    pub fn text(&mut self, text: &str) {
+        let heading = self.sections.last().map_or("", |section| &section.heading);
+        self.paragraphs.rows.push(vec![heading.into(), text.into()]);
+        self.add(Block::Text(text.into()));
     }
 
     /// The text for one cell of a rulebook's table, which `cell` computes from the rules. It is
@@ -90,7 +92,8 @@ impl<'a> Rulebook<'a> {
         section.blocks.push(block);
     }
 
-    fn sentence(&self, placeholder: &str) -> String {
+    /// What [`Self::paragraph`] puts in place of `{placeholder}`.
+    pub fn sentence(&self, placeholder: &str) -> String {
         let name = placeholder.trim_end_matches('?');
         let key = self
             .keys

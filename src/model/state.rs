@@ -65,6 +65,12 @@ pub(crate) trait Observation {
     /// `option` says which option of the pending decision a per-option feature describes.
     fn feature(&self, feature: usize, option: usize) -> f64;
 
+    /// The index in `DecisionKind::options` of the name of an offered option. The two numbers differ
+    /// only in an [open](crate::script::DecisionKind::is_open) choice.
+    fn name_of_option(&self, option: usize) -> usize {
+        option
+    }
+
     /// The numbers that every player can see about one seat, each with its name.
     fn facts(&self, seat: usize) -> Vec<(&str, u32)>;
 

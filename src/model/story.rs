@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use crate::document::{Block, Cell, Kind};
+use crate::error::Error;
 use crate::text::counted;
 
 #[derive(Default)]
@@ -28,6 +29,8 @@ pub(crate) struct Story {
     /// The seats that won, counted from 0.
     pub winners: Vec<usize>,
     pub is_unfinished: bool,
+    /// The error in play that ended a game file's game after these events.
+    pub failure: Option<Error>,
     /// The distinct event descriptions so far, by their texts. Equal events share one description
     /// to save memory, since a game can have millions of events.
     deeds: HashMap<Arc<str>, Arc<EventDescription>>,
@@ -36,7 +39,8 @@ pub(crate) struct Story {
 pub(crate) struct StoryEvent {
     /// The round of the event, or 0 for an event of the set-up.
     pub round: u32,
-    pub seat: usize,
+    /// The seat, from 0, that the event is about. A line that a game file prints has none.
+    pub seat: Option<usize>,
     pub deed: Arc<EventDescription>,
 }
 
@@ -51,6 +55,12 @@ pub(crate) struct EventDescription {
 }
 
 pub(crate) type EventDetails = Vec<(&'static str, Json)>;
+
+impl StoryEvent {
+    pub fn seat_cell(&self) -> Cell {
+        seat_cell(self.seat)
+    }
+}
 
 impl EventDescription {
     pub fn details(&self) -> Vec<Cell> {
@@ -71,7 +81,7 @@ impl EventDescription {
 pub(crate) struct PackedEvents {
     pub details: &'static [(&'static str, Kind)],
     /// Each event's round, seat and kind of event, in the order of the events.
-    heads: Vec<(u32, usize, &'static str)>,
+    heads: Vec<(u32, Option<usize>, &'static str)>,
     /// The extra fields of the events, as one JSON list on a line for each event.
     lines: String,
 }
@@ -106,11 +116,16 @@ impl PackedEvents {
             .iter()
             .zip(self.lines.lines())
             .map(|(&(round, seat, kind), details)| {
-                [round.into(), (seat + 1).into(), kind.into()]
+                [round.into(), seat_cell(seat), kind.into()]
                     .into_iter()
                     .chain(cells_from_json_list(details))
             })
     }
+}
+
+/// A seat as a table shows it, counted from 1.
+fn seat_cell(seat: Option<usize>) -> Cell {
+    seat.map_or(Cell::Empty, |seat| (seat + 1).into())
 }
 
 fn cells_from_json_list(list: &str) -> Vec<Cell> {
@@ -126,11 +141,12 @@ impl Story {
         format!("seat {} ({})", seat + 1, self.seats[seat])
     }
 
-    /// Adds an event. `text` is the words that follow the player's name.
+    /// Adds an event. `text` is the words that follow the player's name, or the whole sentence if
+    /// the event has no `seat`.
     pub fn add_event(
         &mut self,
         round: u32,
-        seat: usize,
+        seat: impl Into<Option<usize>>,
         kind: &'static str,
         details: EventDetails,
         text: String,
@@ -155,37 +171,47 @@ impl Story {
             .entry(deed.text.clone())
             .or_insert_with(|| deed.clone());
         let deed = if *known == deed { known.clone() } else { deed };
+        let seat = seat.into();
         self.events.push(StoryEvent { round, seat, deed });
     }
 
     pub fn sentence(&self, event: &StoryEvent) -> String {
-        format!("{} {}", self.player_name(event.seat), event.deed.text)
+        match event.seat {
+            Some(seat) => format!("{} {}", self.player_name(seat), event.deed.text),
+            None => event.deed.text.to_string(),
+        }
     }
 
     /// Starts the account of one game with its length and winners. Its events are added afterwards.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
         let mut story = Self {
             seats,
-            rounds,
-            winners,
-            is_unfinished,
             ..Self::default()
         };
-        let winners: Vec<String> = story
-            .winners
-            .iter()
-            .map(|&seat| story.player_name(seat))
-            .collect();
-        story.ending = if !winners.is_empty() {
-            format!("Won in round {rounds} by {}.", winners.join(" and "))
+        story.end(rounds, winners, is_unfinished);
+        story
+    }
+
+    /// Sets the game's length and winners, and words its ending.
+    pub fn end(&mut self, rounds: u32, winners: Vec<usize>, is_unfinished: bool) {
+        let names: Vec<String> = winners.iter().map(|&seat| self.player_name(seat)).collect();
+        // A game file need not count rounds.
+        let when = match rounds {
+            0 => String::new(),
+            _ => format!(" in round {rounds}"),
+        };
+        self.ending = if !names.is_empty() {
+            format!("Won{when} by {}.", names.join(" and "))
         } else if is_unfinished {
             format!(
                 "Unfinished: nobody had won after {}.",
                 counted(rounds.into(), "round")
             )
         } else {
-            format!("The game ended in round {rounds}, and nobody won.")
+            format!("The game ended{when}, and nobody won.")
         };
-        story
+        self.rounds = rounds;
+        self.winners = winners;
+        self.is_unfinished = is_unfinished;
     }
 }

@@ -110,6 +110,7 @@ impl ListedName {
         };
         let scope = match feature.scope {
             NameScope::Player => "any decision",
+            NameScope::Decision => "some decisions",
             NameScope::Option => "a choice, for each option",
             NameScope::YesNo => "a yes/no decision",
         };

@@ -33,7 +33,7 @@ struct ShownGame<'a> {
 #[derive(Serialize)]
 struct ShownEvent {
     round: u32,
-    seat: usize,
+    seat: Option<usize>,
     kind: &'static str,
     text: String,
     details: Fields<Json>,
@@ -119,16 +119,17 @@ fn shown_decision<'a>(
     let kind = &vocabulary.decisions[point.decision];
     let mut options = Vec::new();
     for OfferedOption {
-        index,
+        name,
         features,
         details,
+        ..
     } in offered
     {
         let features = features
             .iter()
             .map(|&(feature, value)| (&vocabulary.features[feature].name, value));
         options.push(ShownOption {
-            name: &kind.options[*index],
+            name,
             features: features.collect(),
             details,
         });

@@ -144,7 +144,7 @@ fn events_table(story: Arc<Story>) -> Table {
         let event = &story.events[index];
         let start = [
             event.round.into(),
-            (event.seat + 1).into(),
+            event.seat_cell(),
             event.deed.kind.into(),
         ];
         start

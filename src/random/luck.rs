@@ -89,8 +89,8 @@ impl GameId {
     /// The game that stands for play-out `index` of the decision at `moment`, whichever option it
     /// tries.
     pub fn play_out(self, moment: u32, index: u32) -> Self {
-        let Luck { start, mask } = self.luck(Purpose::Strategies);
-        let seed = mix(u64::from(mask) << 32 | u64::from(start)).wrapping_add(mix(moment.into()));
+        let key = self.luck(Purpose::Strategies).key();
+        let seed = mix(key).wrapping_add(mix(moment.into()));
         Self {
             seed,
             deal: index.into(),
@@ -128,6 +128,11 @@ pub(crate) struct Luck {
 }
 
 impl Luck {
+    /// The 64 bits that all of its words follow from.
+    pub fn key(self) -> u64 {
+        u64::from(self.mask) << 32 | u64::from(self.start)
+    }
+
     /// Other words, unrelated to these and to those of other forks. Forks of forks may coincide.
     #[inline(always)]
     pub fn fork(self, number: u32) -> Self {

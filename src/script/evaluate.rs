@@ -16,14 +16,16 @@ pub(crate) struct Choice {
 
 impl Program {
     /// Picks among the `offered` options, or leaves the decision to its default. `read` gives an
-    /// input's value for an option. The program must be [bound](super::Script::bind).
+    /// input's value for an option, and `name_of` the index by which rules speak of it. The program
+    /// must be [bound](super::Script::bind).
     pub fn choose(
         &self,
         offered: &OptionSet,
+        name_of: impl Fn(usize) -> usize,
         read: &mut impl FnMut(Input, usize) -> f64,
     ) -> Option<Choice> {
         for (index, rule) in self.rules.iter().enumerate() {
-            if let Some(option) = rule.choose(offered, read) {
+            if let Some(option) = rule.choose(offered, &name_of, read) {
                 return Some(Choice {
                     option,
                     rule: index,
@@ -39,15 +41,15 @@ impl Rule {
     fn choose(
         &self,
         offered: &OptionSet,
+        name_of: impl Fn(usize) -> usize,
         read: &mut impl FnMut(Input, usize) -> f64,
     ) -> Option<usize> {
         // The built-in games never offer more options than this, so they allocate nothing here.
         let mut scores: SmallVec<[(usize, f64); 8]> = SmallVec::new();
         let mut best = f64::NEG_INFINITY;
-        for option in self
-            .options
+        for option in offered
             .iter()
-            .filter(|&option| offered.contains(option))
+            .filter(|&option| self.options.contains(name_of(option)))
         {
             let mut read = |input| read(input, option);
             if self
@@ -55,10 +57,10 @@ impl Rule {
                 .as_ref()
                 .is_none_or(|condition| condition.value(&mut read) != 0.0)
             {
-                let score = self
-                    .score
-                    .as_ref()
-                    .map_or(0.0, |score| score.value(&mut read));
+                let Some(score) = &self.score else {
+                    return Some(option);
+                };
+                let score = score.value(&mut read);
                 scores.push((option, score));
                 best = best.max(score);
             }

@@ -82,7 +82,7 @@ pub(super) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_in_name)
 }
 
-fn is_in_name(c: char) -> bool {
+pub(crate) fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

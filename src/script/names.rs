@@ -65,11 +65,10 @@ impl<'a> Names<'a> {
         if let Some(key) = name.strip_prefix(KEY_PREFIX) {
             return self.key(key);
         }
-        let found = self
-            .vocabulary
-            .inputs()
-            .find(|(feature, _)| feature.name == name);
-        let (feature, input) = found.ok_or_else(|| self.unknown(name))?;
+        let Some((feature, input)) = self.vocabulary.input(name, decision) else {
+            self.vocabulary.check_not_elsewhere(name, decision)?;
+            return Err(self.unknown(name, decision));
+        };
         check_scope(feature, decision)?;
         let input = match input {
             Input::Common(Common::Random) => {
@@ -108,7 +107,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn unknown(&self, name: &str) -> Error {
+    fn unknown(&self, name: &str, decision: &DecisionKind) -> Error {
         let error = Error::input(format!("`{name}` is not a feature or a parameter"));
         match name.to_lowercase().as_str() {
             "yes" | "always" => error.help("write `true`"),
@@ -123,8 +122,9 @@ impl<'a> Names<'a> {
                 let params = self.params.iter().map(|param| param.name.as_str());
                 let features = self
                     .vocabulary
-                    .inputs()
-                    .map(|(feature, _)| feature.name.as_str());
+                    .all_features()
+                    .map(|feature| feature.name.as_str())
+                    .filter(|name| self.vocabulary.input(name, decision).is_some());
                 error.suggest(name, params.chain(features).chain(["true", "false"]))
             }
         }
@@ -171,12 +171,12 @@ pub(crate) fn check_param_name(name: &str) -> Result<()> {
 }
 
 impl Vocabulary {
-    fn inputs(&self) -> impl Iterator<Item = (&FeatureKind, Input)> {
-        let own = self.features.iter().zip((0..).map(Input::Feature));
-        own.chain(
-            self.common
-                .iter()
-                .zip(Common::ALL.iter().copied().map(Input::Common)),
-        )
+    /// The feature that `name` means in `decision`. The game's own features hide those of every game.
+    fn input(&self, name: &str, decision: &DecisionKind) -> Option<(&FeatureKind, Input)> {
+        if let Some(index) = self.own_feature(name, decision) {
+            return Some((&self.features[index], Input::Feature(index)));
+        }
+        let index = self.common.iter().position(|common| common.name == name)?;
+        Some((&self.common[index], Input::Common(Common::ALL[index])))
     }
 }

@@ -110,7 +110,7 @@ fn options(cursor: &mut Cursor<'_>, decision: &DecisionKind) -> Result<OptionSet
         return Ok(options.clone());
     }
     if cursor.eat(ANY) {
-        return Ok((0..decision.options.len()).collect());
+        return Ok(decision.any());
     }
     let groups = decision.groups.iter().map(|(name, _)| name);
     let known = decision
@@ -174,6 +174,7 @@ mod tests {
             name: name.into(),
             kind,
             scope,
+            only_in: Vec::new(),
             meaning: String::new(),
         });
         Vocabulary::new(decisions, features.into())

@@ -2,7 +2,7 @@
 
 use super::options::{MOST_OPTIONS, OptionSet};
 use crate::error::{Error, Result};
-use crate::text::strings;
+use crate::text::{listed_names, strings};
 
 pub(crate) struct Vocabulary {
     pub decisions: Vec<DecisionKind>,
@@ -26,6 +26,41 @@ impl Vocabulary {
         self.features.iter().chain(&self.common)
     }
 
+    /// The index of the game's own feature that `name` means in `decision`. A feature that lists the
+    /// decision hides one of the same name that every decision has.
+    pub fn own_feature(&self, name: &str, decision: &DecisionKind) -> Option<usize> {
+        let mut of_every_decision = None;
+        for (index, feature) in self.features.iter().enumerate() {
+            if feature.name != name {
+                continue;
+            }
+            if feature.only_in.contains(&decision.name) {
+                return Some(index);
+            }
+            if feature.only_in.is_empty() {
+                of_every_decision = Some(index);
+            }
+        }
+        of_every_decision
+    }
+
+    /// For a name that `decision` does not have: fails if it is a feature of other decisions.
+    pub fn check_not_elsewhere(&self, name: &str, decision: &DecisionKind) -> Result<()> {
+        let namesakes = self.features.iter().filter(|feature| feature.name == name);
+        let owners: Vec<&String> = namesakes.flat_map(|feature| &feature.only_in).collect();
+        if owners.is_empty() {
+            return Ok(());
+        }
+        let here = &decision.name;
+        let message = format!(
+            "`{name}` is a feature of {}, but not of `{here}`",
+            listed_names(owners, "and")
+        );
+        Err(Error::input(message).help(format!(
+            "to read it here, pass `{name}=...` wherever the game file puts `{here}`"
+        )))
+    }
+
     /// Refuses a decision with more options than the engines can tell apart.
     pub fn check(&self) -> Result<()> {
         for DecisionKind { name, options, .. } in &self.decisions {
@@ -46,6 +81,10 @@ pub(crate) struct DecisionKind {
     pub options: Vec<String>,
     /// Names for several options at once. The group `any` is always known, and is not listed here.
     pub groups: Vec<(String, OptionSet)>,
+    /// Whether the game lists the options anew each time, as a game file's `choose` does. An offered
+    /// option is then known by its position in that list, which also breaks ties. Several may have
+    /// the same name among `options`, and one without a name has the index `options.len()`.
+    pub is_open: bool,
     /// What happens when no rule applies, in words.
     pub default: String,
     pub meaning: String,
@@ -62,6 +101,7 @@ impl DecisionKind {
             name: name.into(),
             options,
             groups: Vec::new(),
+            is_open: false,
             default: default.into(),
             meaning: meaning.into(),
         }
@@ -74,7 +114,40 @@ impl DecisionKind {
     }
 
     pub fn is_yes_no(&self) -> bool {
-        self.options == YES_NO
+        !self.is_open && self.options == YES_NO
+    }
+
+    /// The names that the group `any` stands for.
+    pub fn any(&self) -> OptionSet {
+        (0..self.options.len() + usize::from(self.is_open)).collect()
+    }
+
+    /// A different label for each option of an open choice, given the index of each one's name. It
+    /// is the name, followed by `#` and the option's position if it is shared or missing.
+    pub fn labels(&self, names: &[usize]) -> Vec<String> {
+        let mut uses = vec![0; self.options.len() + 1];
+        for &name in names {
+            uses[name] += 1;
+        }
+        let mut labels = Vec::new();
+        for (position, &name) in (1..).zip(names) {
+            labels.push(match self.options.get(name) {
+                Some(word) if uses[name] == 1 => word.clone(),
+                Some(word) => format!("{word}#{position}"),
+                None => format!("#{position}"),
+            });
+        }
+        labels
+    }
+
+    /// The position of `name` among the labels of the offered options.
+    pub fn find_label(&self, labels: &[impl AsRef<str>], name: &str) -> Result<usize> {
+        let position = labels.iter().position(|label| label.as_ref() == name);
+        position.ok_or_else(|| self.not_offered(name).suggest(name, labels))
+    }
+
+    fn not_offered(&self, name: &str) -> Error {
+        Error::input(format!("`{name}` is not offered for `{}`", self.name))
     }
 
     /// The index of the option called `name`, which must be among the `offered`.
@@ -83,8 +156,8 @@ impl DecisionKind {
             .iter()
             .find(|&option| self.options[option] == name)
             .ok_or_else(|| {
-                let error = Error::input(format!("`{name}` is not offered for `{}`", self.name));
-                error.suggest(name, offered.iter().map(|option| &self.options[option]))
+                let names = offered.iter().map(|option| &self.options[option]);
+                self.not_offered(name).suggest(name, names)
             })
     }
 }
@@ -93,6 +166,8 @@ pub(crate) struct FeatureKind {
     pub name: String,
     pub kind: Type,
     pub scope: NameScope,
+    /// The names of the decisions that have the feature. If it is empty, `scope` alone says which.
+    pub only_in: Vec<String>,
     pub meaning: String,
 }
 
@@ -107,6 +182,12 @@ pub(crate) enum Type {
 pub(crate) enum NameScope {
     /// In any decision.
     Player,
+    /// In the decisions that the feature lists. It describes the decision, and not an option.
+    #[cfg_attr(
+        not(feature = "python"),
+        expect(dead_code, reason = "only game files have it")
+    )]
+    Decision,
     /// In a choice, where it describes each option in turn.
     Option,
     /// In a yes/no decision.
@@ -128,6 +209,7 @@ macro_rules! features {
                     name: $name.into(),
                     kind: $crate::script::Type::$kind,
                     scope: $crate::script::NameScope::$scope,
+                    only_in: Vec::new(),
                     meaning: $meaning.into(),
                 }),*]
             }

@@ -79,6 +79,7 @@ impl Tally {
         self.deals = games[0].len() as u64;
         if self.deals > 0 {
             with_simd!(level, simd => self.count(simd, plan, games, numbering));
+            self.count_wide(plan, games);
         }
     }
 
@@ -88,8 +89,12 @@ impl Tally {
         // if the plan also needs its product with a signal, for a variance or covariance.
         let mut kept_at = vec![None; plan.signals.len()];
         let mut kept = 0;
+        let mut is_wide = vec![false; plan.signals.len()];
+        for (signal, &index) in &plan.signals {
+            is_wide[index] = signal.is_wide();
+        }
         for signal in plan.products.keys().flat_map(|&(a, b)| [a, b]) {
-            if kept_at[signal].is_none() {
+            if kept_at[signal].is_none() && !is_wide[signal] {
                 kept_at[signal] = Some(kept);
                 kept += 1;
             }
@@ -117,7 +122,7 @@ impl Tally {
                 games,
                 rows: rows.clone(),
             })
-            .upper_bound(plan.all_signals())
+            .upper_bound(plan.all_signals().filter(|signal| !signal.is_wide()))
             {
                 most if most <= u8::MAX_SAFE_VALUE => counter.count::<u8>(games, rows, &mut memory),
                 most if most <= i16::MAX_SAFE_VALUE => {
@@ -182,14 +187,20 @@ impl<S: Simd> BatchCounter<'_, S> {
                 bytemuck::cast_slice_mut::<_, Line<T>>(memory).split_at_mut(lines);
             let (passing, kept) = memory.split_at_mut(lines);
             for (signal, &index) in &plan.signals {
+                if signal.is_wide() {
+                    continue;
+                }
                 let values = self.kept_at[index]
                     .map_or(&mut *passing, |at| &mut kept[at * lines..][..lines]);
                 window.evaluate(simd, signal, values, spare);
                 self.tally.sums[index] += u128::from(T::sum(simd, values));
             }
             for (&(a, b), &index) in &plan.products {
-                let [a, b] = [a, b]
-                    .map(|signal| &kept[self.kept_at[signal].unwrap_or(0) * lines..][..lines]);
+                // A signal with a wide number is not kept, since `count_wide` counts its products.
+                let (Some(a), Some(b)) = (self.kept_at[a], self.kept_at[b]) else {
+                    continue;
+                };
+                let [a, b] = [a, b].map(|at| &kept[at * lines..][..lines]);
                 self.tally.products[index] += u128::from(T::dot(simd, a, b));
             }
             for (index, grouping) in plan.groupings.iter().enumerate() {

@@ -25,10 +25,9 @@ impl<'a> Moments<'a> {
 
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
         let mean = self.student(&[(1.0, ratio)]);
-        // A mean can be negative only if its ratio subtracts something (`debit`). Otherwise the
-        // interval is cut off at 0.
+        // Only the mean of a wide number can be negative. Any other interval is cut off at 0.
         Estimate {
-            low: if mean.low < 0.0 && ratio.debit.terms.is_empty() {
+            low: if mean.low < 0.0 && !ratio.count.is_wide() {
                 0.0
             } else {
                 mean.low
@@ -189,16 +188,15 @@ impl<'a> Moments<'a> {
     /// The weighted sum of the ratios in `parts`, and that sum's variance by the delta method.
     fn contrast(&self, parts: &[(f64, &Ratio)]) -> (f64, f64) {
         let mut value = 0.0;
-        // Each slope is the partial derivative of `value` by one total: a ratio's numerator, its
-        // denominator, or the amount subtracted from its numerator.
+        // Each slope is the partial derivative of `value` by one total: a ratio's numerator or its
+        // denominator.
         let mut slopes = Vec::new();
         for (weight, ratio) in parts {
             let per = self.sum(&ratio.per);
-            let quotient = (self.sum(&ratio.count) - self.sum(&ratio.debit)) / per;
+            let quotient = self.sum(&ratio.count) / per;
             value += weight * quotient;
             slopes.push((weight / per, &ratio.count));
             slopes.push((-weight * quotient / per, &ratio.per));
-            slopes.push((-weight / per, &ratio.debit));
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());
         let terms = slopes.iter().flat_map(|(a, x)| {

@@ -18,6 +18,7 @@ mod statistic;
 mod tally;
 mod textbook;
 mod unit;
+mod wide;
 mod window;
 
 pub use estimate::Estimate;
@@ -36,7 +37,7 @@ pub(crate) use names::TallyNames;
 pub(crate) use plan::Plan;
 pub(crate) use quarters::BestAndWorstQuarters;
 pub(crate) use ranks::{DealWins, chances_by_rank};
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Rows, Wide};
 pub(crate) use signal::{ExampleGameQuery, Ratio, Signal};
 pub(crate) use statistic::Statistic;
 pub(crate) use tally::Tally;

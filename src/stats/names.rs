@@ -79,7 +79,9 @@ fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
         {
             let name = columns[game][column];
             factors.push(match reading {
-                ColumnTransform::Capped(u32::MAX) => format!("{name}@{game}"),
+                ColumnTransform::Capped(u32::MAX) | ColumnTransform::Wide(_) => {
+                    format!("{name}@{game}")
+                }
                 ColumnTransform::Capped(cap) => format!("min({name}@{game}, {cap})"),
                 ColumnTransform::Between(low, high) => format!("({name}@{game} in {low}..{high})"),
             });
@@ -113,8 +115,28 @@ impl Tally {
         let mut missing = BTreeSet::new();
         let groupings = [&from.groupings[..], &from.format_2_groupings].concat();
         let products = from.product_names()?;
+        let mut wide_sums = Vec::new();
+        let mut wide_products = Vec::new();
+        if !self.wide_sums.is_empty() {
+            wide_sums = reorder(
+                &self.wide_sums,
+                &from.sums,
+                &to.sums,
+                TallyEntry::Sum,
+                &mut missing,
+            )?;
+            wide_products = reorder(
+                &self.wide_products,
+                &products,
+                &to.product_names()?,
+                TallyEntry::Product,
+                &mut missing,
+            )?;
+        }
         Some(Self {
             deals: self.deals,
+            wide_sums,
+            wide_products,
             sums: reorder(
                 &self.sums,
                 &from.sums,

@@ -33,10 +33,7 @@ impl Plan {
     /// sum or difference of them, with an interval.
     pub fn add_sums_for(&mut self, ratios: &[&Ratio]) {
         let mut tracked = Vec::new();
-        for signal in ratios
-            .iter()
-            .flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per])
-        {
+        for signal in ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.per]) {
             if signal.as_constant().is_none() {
                 let next = self.signals.len();
                 let index = *self.signals.entry(signal.clone()).or_insert(next);
@@ -61,6 +58,9 @@ impl Plan {
         for term in self.all_signals().flat_map(|signal| &signal.terms) {
             for factor in &term.factors {
                 read[factor.game][factor.column] = true;
+                if factor.is_wide() {
+                    read[factor.game][factor.column + 1] = true;
+                }
             }
         }
         for (column, games) in &self.histograms {

@@ -26,6 +26,31 @@ pub(crate) struct Rows {
     pub midgame: Option<Midgame>,
 }
 
+/// How to read a number of 64 bits. A row holds its low 32 bits in one column, and its high 32 bits
+/// in the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Wide {
+    /// The bits are those of an `i64`.
+    Whole,
+    /// The bits are those of an `f64`.
+    Float,
+}
+
+impl Wide {
+    pub fn bits(low: u32, high: u32) -> u64 {
+        u64::from(high) << 32 | u64::from(low)
+    }
+
+    #[inline]
+    pub fn decode(self, low: u32, high: u32) -> f64 {
+        let bits = Self::bits(low, high);
+        match self {
+            Self::Whole => bits.cast_signed() as f64,
+            Self::Float => f64::from_bits(bits),
+        }
+    }
+}
+
 /// One column, with the padding that makes its length a multiple of [`SLOTS`].
 pub(super) enum ColumnValues<'a> {
     Bytes(&'a [u8]),
@@ -111,15 +136,17 @@ impl Rows {
         }
     }
 
-    /// Stores a signed number in two unsigned columns: its positive part in `first_column`, and the
-    /// size of its negative part in the next column.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "no built-in game has a signed score")
-    )]
-    pub fn set_signed(&mut self, first_column: usize, row: usize, value: i32) {
-        self.set(first_column, row, value.max(0).unsigned_abs());
-        self.set(first_column + 1, row, value.min(0).unsigned_abs());
+    /// Stores the 64 bits of a [wide](Wide) number in `column` and the next column.
+    #[inline]
+    pub fn set_wide(&mut self, column: usize, row: usize, bits: u64) {
+        self.set(column, row, bits as u32);
+        self.set(column + 1, row, (bits >> 32) as u32);
+    }
+
+    /// The wide number that starts at `column`.
+    #[inline]
+    pub fn get_wide(&self, column: usize, row: usize, wide: Wide) -> f64 {
+        wide.decode(self.get(column, row), self.get(column + 1, row))
     }
 
     /// Writes `values` to `column` in the 64 rows that start at row `first`, which must be a

@@ -4,10 +4,10 @@
 use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 
-use super::rows::Rows;
+use super::rows::{Rows, Wide};
 
-/// A formula that gives a whole number, never negative, for each game: a weighted sum of products
-/// of the columns of the game's row.
+/// A formula that gives a number for each game: a weighted sum of products of the columns of the
+/// game's row. The number is whole and not negative, unless the formula reads a [wide](Wide) one.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Signal {
     pub(super) terms: Vec<Term>,
@@ -34,6 +34,24 @@ pub(super) enum ColumnTransform {
     Capped(u32),
     /// Reads 1 if the column's value is within these two bounds, both included, and otherwise 0.
     Between(u32, u32),
+    /// Reads the number that this column and the next hold together.
+    Wide(Wide),
+}
+
+impl Factor {
+    pub fn is_wide(&self) -> bool {
+        matches!(self.reading, ColumnTransform::Wide(_))
+    }
+
+    #[inline]
+    pub fn value(&self, rows: &Rows, row: usize) -> f64 {
+        let value = rows.get(self.column, row);
+        match self.reading {
+            ColumnTransform::Capped(cap) => value.min(cap).into(),
+            ColumnTransform::Between(low, high) => (low..=high).contains(&value).into(),
+            ColumnTransform::Wide(wide) => rows.get_wide(self.column, row, wide),
+        }
+    }
 }
 
 impl Signal {
@@ -47,6 +65,16 @@ impl Signal {
 
     pub fn capped(column: usize, cap: u32) -> Self {
         Self::read(column, ColumnTransform::Capped(cap))
+    }
+
+    /// The wide number that starts at `column`.
+    pub fn wide(column: usize, wide: Wide) -> Self {
+        Self::read(column, ColumnTransform::Wide(wide))
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        let mut factors = self.terms.iter().flat_map(|term| &term.factors);
+        factors.any(Factor::is_wide)
     }
 
     /// 1 if `column` holds `value`, else 0.
@@ -90,17 +118,13 @@ impl Signal {
     }
 
     /// Evaluates the formula on one game's row. The formula must not refer to other games of the
-    /// deal.
+    /// deal, or read a float.
     pub fn value(&self, rows: &Rows, row: usize) -> i64 {
         let mut sum = 0;
         for term in &self.terms {
             let mut product = i64::from(term.weight);
             for factor in &term.factors {
-                let value = rows.get(factor.column, row);
-                product *= match factor.reading {
-                    ColumnTransform::Capped(cap) => i64::from(value.min(cap)),
-                    ColumnTransform::Between(low, high) => (low..=high).contains(&value).into(),
-                };
+                product *= factor.value(rows, row) as i64;
             }
             sum += product;
         }
@@ -181,19 +205,12 @@ impl Sum for Signal {
 #[derive(Debug, Clone)]
 pub(crate) struct Ratio {
     pub count: Signal,
-    /// An amount that is subtracted from the numerator, `count`. Neither can be negative, so a
-    /// signed score puts its positive part in `count` and its negative part here.
-    pub debit: Signal,
     pub per: Signal,
 }
 
 impl Ratio {
     pub fn new(count: Signal, per: Signal) -> Self {
-        Self {
-            count,
-            debit: Signal::default(),
-            per,
-        }
+        Self { count, per }
     }
 
     pub fn per_game(count: Signal) -> Self {
@@ -215,7 +232,6 @@ impl Ratio {
     pub fn pooled(ratios: &[Self]) -> Self {
         Self {
             count: ratios.iter().map(|ratio| ratio.count.clone()).sum(),
-            debit: ratios.iter().map(|ratio| ratio.debit.clone()).sum(),
             per: ratios.iter().map(|ratio| ratio.per.clone()).sum(),
         }
     }
@@ -225,7 +241,6 @@ impl Ratio {
     pub fn shifted_by_games(&self, games: usize) -> Self {
         Self {
             count: self.count.shifted_by_games(games),
-            debit: self.debit.shifted_by_games(games),
             per: self.per.shifted_by_games(games),
         }
     }

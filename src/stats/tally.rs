@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::groups::GroupTally;
+use super::groups::{ExactSum, GroupTally};
 use super::plan::Plan;
 
 /// The sums over some deals that a [`Plan`] asks for. Each list of sums here is in the order of the
@@ -17,6 +17,13 @@ pub(crate) struct Tally {
     pub deals: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
+    /// If the plan reads any [wide](super::Wide) number, this is as long as `sums`. It holds the sums
+    /// that involve such a number, for which `sums` holds 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) wide_sums: Vec<ExactSum>,
+    /// The same for `products`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) wide_products: Vec<ExactSum>,
     /// For each kind of example game, such as the longest: the best score so far, and the number of
     /// the earliest game with that score. The score is the quantity that ranks games, negated if
     /// its lowest value is wanted.
@@ -67,6 +74,8 @@ impl Tally {
         self.missing.extend(&other.missing);
         add_each(&mut self.sums, &other.sums);
         add_each(&mut self.products, &other.products);
+        merge_each(&mut self.wide_sums, &other.wide_sums);
+        merge_each(&mut self.wide_products, &other.wide_products);
         for (index, example) in other.examples.iter().enumerate() {
             if let Some((score, game)) = *example {
                 self.offer_example(index, score, game);
@@ -144,13 +153,20 @@ impl Tally {
     /// The value of the sum, or sum of products, that `count` identifies. It is NaN if the tally
     /// came from a shard that lacked that sum.
     pub(super) fn total(&self, count: TallyEntry) -> f64 {
-        match count {
-            TallyEntry::Sum(index) if !self.missing.contains(&count) => self.sums[index] as f64,
-            TallyEntry::Product(index) if !self.missing.contains(&count) => {
-                self.products[index] as f64
-            }
-            _ => f64::NAN,
-        }
+        let (whole, wide) = match count {
+            _ if self.missing.contains(&count) => return f64::NAN,
+            TallyEntry::Sum(index) => (self.sums[index], self.wide_sums.get(index)),
+            TallyEntry::Product(index) => (self.products[index], self.wide_products.get(index)),
+            _ => return f64::NAN,
+        };
+        whole as f64 + wide.map_or(0.0, ExactSum::value)
+    }
+}
+
+fn merge_each(sums: &mut Vec<ExactSum>, more: &[ExactSum]) {
+    sums.resize(sums.len().max(more.len()), ExactSum::default());
+    for (sum, more) in sums.iter_mut().zip(more) {
+        sum.merge(more);
     }
 }
 

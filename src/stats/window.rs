@@ -159,6 +159,7 @@ impl DealWindow<'_> {
             (ColumnValues::Wide(cells), ColumnTransform::Between(low, high)) => {
                 each_cell!(cells, |cell| (cell.wrapping_sub(low) <= high - low));
             }
+            (_, ColumnTransform::Wide(_)) => unreachable!("wide numbers are counted apart"),
         }
     }
 }

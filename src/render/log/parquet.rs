@@ -26,6 +26,7 @@ use polars_parquet::parquet::write::{
 
 use super::label::Label;
 use crate::model::RowColumn;
+use crate::stats::Wide;
 
 const PAGE_ROWS: usize = 1 << 15;
 /// A row group is held in memory until its pages reach this size.
@@ -46,12 +47,13 @@ pub(crate) struct ParquetLog {
 impl ParquetLog {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> Self {
         let columns: Vec<&[RowColumn]> = columns.chunk_by(|_, next| next.name.is_empty()).collect();
-        let fields = columns
-            .iter()
-            .map(|parts| field(&parts[0].name, parts[0].labels.is_some()));
+        let fields = columns.iter().map(|parts| field(&parts[0]));
         let schema = SchemaDescriptor::new(
             "log".into(),
-            [field("game", false)].into_iter().chain(fields).collect(),
+            [field(&RowColumn::number("game"))]
+                .into_iter()
+                .chain(fields)
+                .collect(),
         );
         let column =
             |index: usize, parts| LogColumn::new(schema.columns()[index].descriptor.clone(), parts);
@@ -149,13 +151,16 @@ impl ParquetLog {
     }
 }
 
-fn field(name: &str, is_text: bool) -> ParquetType {
+fn field(column: &RowColumn) -> ParquetType {
+    let is_text = column.labels.is_some();
     let physical = if is_text {
         PhysicalType::ByteArray
+    } else if column.wide == Some(Wide::Float) {
+        PhysicalType::Double
     } else {
         PhysicalType::Int64
     };
-    let mut field = PrimitiveType::from_physical(name.into(), physical);
+    let mut field = PrimitiveType::from_physical(column.name.as_str().into(), physical);
     field.field_info.repetition = Repetition::Required;
     field.logical_type = is_text.then_some(PrimitiveLogicalType::String);
     field.converted_type = is_text.then_some(PrimitiveConvertedType::Utf8);
@@ -169,9 +174,11 @@ struct LogColumn {
     /// If the column's text is joined from several parts, the labels of each part. Such texts
     /// seldom repeat, so they are written without a dictionary.
     parts: Vec<Vec<Label>>,
+    /// Whether the two `parts` are the halves of a wide number, and not texts.
+    is_wide: bool,
     /// The values of the unfinished page, if the column has no `parts`.
     waiting: Vec<u32>,
-    /// The encoded texts of the unfinished page, if the column has `parts`.
+    /// The encoded values of the unfinished page, if the column has `parts`.
     texts: Vec<u8>,
     pages: Vec<Page>,
     /// The size of `pages`.
@@ -193,6 +200,7 @@ impl LogColumn {
                 .map(Label::new)
                 .collect()
         };
+        let is_wide = parts.first().is_some_and(|first| first.wide.is_some());
         let parts = if parts.len() > 1 {
             parts.iter().map(words).collect()
         } else {
@@ -202,6 +210,7 @@ impl LogColumn {
             descriptor,
             labels,
             parts,
+            is_wide,
             waiting,
             texts,
             pages,
@@ -239,6 +248,10 @@ impl LogColumn {
         }
         let mut texts = take(&mut self.texts);
         for row in rows {
+            if self.is_wide {
+                texts.extend(Wide::bits(values[0][row], values[1][row]).to_le_bytes());
+                continue;
+            }
             texts.extend([0; 4]);
             let start = texts.len();
             self.parts

@@ -13,14 +13,8 @@ const FIRST_GAME: u64 = 999_999_000_000;
 const LABELS: [&str; 3] = ["plain", "a, \"b\"", "=1+1"];
 
 fn columns() -> Vec<RowColumn> {
-    let numbers = ["zero", "small", "wide", "spike", "huge"].map(|name| RowColumn {
-        name: name.into(),
-        labels: None,
-    });
-    let labelled = RowColumn {
-        name: "label".into(),
-        labels: Some(LABELS.map(String::from).into()),
-    };
+    let numbers = ["zero", "small", "wide", "spike", "huge"].map(RowColumn::number);
+    let labelled = RowColumn::words("label", LABELS);
     numbers.into_iter().chain([labelled]).collect()
 }
 

@@ -19,10 +19,16 @@ const INFINITY_BUCKET: u32 = 64;
 const MINUS_INFINITY_BUCKET: u32 = 65;
 const NAN_BUCKET: u32 = 66;
 
+// `ExactSum::add_all` puts whole numbers in this bucket, shifted left by this many bits to make up
+// for the bucket's unit. Numbers below the limit then take up to 81 bits.
+const WHOLES_BUCKET: u32 = EXPONENT_BIAS as u32 / EXPONENTS_PER_BUCKET;
+const WHOLES_SHIFT: u32 = EXPONENT_BIAS as u32 % EXPONENTS_PER_BUCKET;
+const WHOLES_LIMIT: f64 = (1u64 << 62) as f64;
+
 /// Adds numbers without rounding them. Numbers of about the same size share a bucket, in which
 /// their mantissas are added as integers.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct ExactSum(BTreeMap<u32, i128>);
+pub(in crate::stats) struct ExactSum(BTreeMap<u32, i128>);
 
 impl ExactSum {
     pub fn add(&mut self, value: f64) {
@@ -34,6 +40,20 @@ impl ExactSum {
             _ => bucket_and_amount(value),
         };
         *self.0.entry(bucket).or_default() += amount;
+    }
+
+    /// Adds many numbers, and is far quicker than [`Self::add`] for those that are whole.
+    pub fn add_all(&mut self, values: impl Iterator<Item = f64>) {
+        let mut wholes = 0;
+        for value in values {
+            let whole = value as i64;
+            if whole as f64 == value && value.abs() < WHOLES_LIMIT {
+                wholes += i128::from(whole);
+            } else {
+                self.add(value);
+            }
+        }
+        *self.0.entry(WHOLES_BUCKET).or_default() += wholes << WHOLES_SHIFT;
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -88,6 +108,16 @@ mod tests {
         sum.merge(&sum_of(&[-1e200, 7.0]));
         assert_eq!(sum, sum_of(&[7.0, -3.0, -1e200, 0.25, 1e200]));
         assert_eq!(sum.value(), 4.25);
+    }
+
+    #[test]
+    fn many_numbers_at_once_add_up_as_they_do_singly() {
+        let values = [3.0, -8.0, 0.125, 5e18, -5e18, 4e15];
+        let mut sum = ExactSum::default();
+        sum.add_all(values.into_iter());
+        assert_eq!(sum.value(), 4e15 - 5.0);
+        sum.add_all([-4e15].into_iter());
+        assert_eq!(sum.value(), -4.875);
     }
 
     #[test]

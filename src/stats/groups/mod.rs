@@ -15,6 +15,7 @@ mod tally;
 pub(crate) use bins::{Bins, FITTED_PLAYERS, KeyBins};
 pub(super) use by::Cycle;
 pub(crate) use by::{GroupBy, SignalGroups};
+pub(super) use exact::ExactSum;
 #[cfg(feature = "breakdown")]
 pub(crate) use frame::{Group, GroupList, MIN_DEALS_TO_JUDGE_GROUP};
 pub(crate) use sums::MAX_GROUP_KEYS;
