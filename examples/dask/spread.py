@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from distributed import Client, as_completed
+from distributed import Client, Future, as_completed
 
 
 class JobError(Exception):
@@ -77,12 +77,21 @@ def missing_shards(job: Job, keep: Path) -> list[int]:
 
 def collect(job: Job, wanted: list[int], keep: Path, client: Client) -> None:
     shared = client.submit(lambda: job, pure=False)
-    playing = as_completed([client.submit(play, shared, index, pure=False) for index in wanted])
-    for done, future in enumerate(playing, start=job.shards - len(wanted) + 1):
+    futures = [client.submit(play, shared, index, pure=False) for index in wanted]
+    for done, future in enumerate(as_completed(futures), start=job.shards - len(wanted) + 1):
+        if future.status == "error":
+            raise_first_error(futures)
         index, content = future.result()
         future.release()
         write_whole(keep / job.shard_name(index), content)
         print(f"{done} of {job.shards} shards", file=sys.stderr)
+
+
+def raise_first_error(futures: "list[Future[tuple[int, bytes]]]") -> None:
+    """Raises the error of the first shard that fails, so that a game file's error is that of its earliest game."""
+    for future in futures:
+        if future.status in ("pending", "lost", "error"):
+            future.result()
 
 
 def spread(job: Job, scheduler: str | None, keep: Path) -> None:

@@ -1,13 +1,15 @@
 //! Joins each command to the code in `experiment` that checks its input and plays its games, and to
 //! the code in `present` that turns its outcome into a document.
 
+use std::path::Path;
+
 use super::Document;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 #[cfg(feature = "breakdown")]
 use crate::experiment::Breakdown;
 use crate::experiment::{
-    ComparePlan, LogCallbacks, OneGame, ReplaySearch, RunPlan, SweepPlan, Train, Tune,
+    ComparePlan, LogCallbacks, OneGame, Replay, ReplaySearch, RunPlan, SweepPlan, Train, Tune,
 };
 use crate::games::{GAMES, REGISTRY};
 use crate::model::RowColumn;
@@ -18,7 +20,7 @@ use crate::report::Report;
 use crate::request::{
     Command, InitRequest, ListRequest, PlayerFilter, ReplayRequest, Request, SolveRequest,
 };
-use crate::scenario::Scenario;
+use crate::scenario::{Loader, Scenario};
 use crate::stats::Summary;
 use crate::study::{Axes, Study, USUAL_GAMES_EACH, WantedMetrics, without_duplicates};
 use crate::text::{listed_names, parse_whole};
@@ -114,6 +116,7 @@ impl PreparedCommand {
             )),
             #[cfg(feature = "report")]
             (Command::Report, [scenario]) => {
+                refuse_game_file(scenario, "a report")?;
                 let name = scenario.schema().name.as_str();
                 let report = GAMES
                     .iter()
@@ -134,6 +137,7 @@ impl PreparedCommand {
             }
             (Command::Replay(replay), [scenario]) => Self::replay(scenario, replay, runner),
             (Command::Solve(SolveRequest { game }), [scenario]) => {
+                refuse_game_file(scenario, "exact odds")?;
                 let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
                 Self::new(|runner| {
                     Ok(Document::from_presented(present::solve_document(
@@ -145,17 +149,23 @@ impl PreparedCommand {
                 Self::from_finished_document(rules_command_result(scenario)?)
             }
             (Command::List(ListRequest { game }), []) => {
-                let game = game
-                    .as_deref()
-                    .map(|game| REGISTRY.find(game))
-                    .transpose()?;
-                Self::from_finished_document(Document::from_presented(present::list_document(
-                    &REGISTRY,
-                    game.as_ref().map(|game| &**game.schema()),
-                )?))
+                let mut as_written = None;
+                if let Some(game) = game {
+                    let scenario = Scenario::load(game, Loader::on_disk(&REGISTRY))?;
+                    as_written = Some(scenario.with_game_defaults()?);
+                }
+                let document = present::list_document(&REGISTRY, as_written.as_ref())?;
+                Self::from_finished_document(Document::from_presented(document))
             }
-            (Command::Init(InitRequest { game, from }), []) => {
-                let files = present::starter_files(REGISTRY.find(game)?.schema(), from.as_deref())?;
+            (Command::Init(init), []) => {
+                let InitRequest {
+                    game,
+                    from,
+                    path_to_game,
+                } = init;
+                let as_written = Scenario::load_game(Path::new(game), Loader::on_disk(&REGISTRY))?;
+                let game = path_to_game.as_ref().unwrap_or(game);
+                let files = present::starter_files(&as_written, game, from.as_deref())?;
                 let attachments = files
                     .into_iter()
                     .map(|(name, text)| (name, text.into()))
@@ -180,11 +190,7 @@ impl PreparedCommand {
         let game = game.as_deref().unwrap_or("first");
         if game.starts_with(char::is_alphabetic) {
             let pick = ReplaySearch::prepare(scenario, game, players, runner)?;
-            return Self::new(|runner| {
-                Ok(Document::from_presented(present::replay_document(
-                    pick.replay(runner)?,
-                )))
-            });
+            return Self::new(|runner| pick.replay(runner).map(replay_result));
         }
         let number = parse_whole(game)
             .map_err(|expected| Error::input(expected).in_argument("game", game))?;
@@ -196,11 +202,7 @@ impl PreparedCommand {
             );
         }
         let game = OneGame::prepare(scenario, number, runner.engine)?;
-        Self::new(|runner| {
-            Ok(Document::from_presented(present::replay_document(
-                game.replay(runner)?,
-            )))
-        })
+        Self::new(|runner| game.replay(runner).map(replay_result))
     }
 
     fn new(play: impl FnOnce(&Runner) -> Result<Document> + 'static) -> Result<Self> {
@@ -215,6 +217,27 @@ impl PreparedCommand {
     /// no games.
     fn from_finished_document(document: Document) -> Result<Self> {
         Self::new(|runner| runner.cancel.check().map(|()| document))
+    }
+}
+
+/// Fails if the scenario's game is a game file, for which the command cannot give what is `wanted`.
+fn refuse_game_file(scenario: &Scenario, wanted: &str) -> Result<()> {
+    let Some(file) = scenario.game_file() else {
+        return Ok(());
+    };
+    let message = format!(
+        "`{}` is a game file, and only built-in games have {wanted}",
+        file.name()
+    );
+    Err(Error::input(message).help(
+        "`run` sums up any game, `breakdown` says who wins, and `tune` finds rules that meet goals",
+    ))
+}
+
+fn replay_result(replay: Replay) -> Document {
+    Document {
+        error_in_play: replay.story.failure.clone(),
+        ..Document::from_presented(present::replay_document(replay))
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Document {
     pub(crate) attachments: Vec<(String, Vec<u8>)>,
     pub(super) best_change: Vec<Override>,
     pub(crate) usage: Usage,
+    pub(super) error_in_play: Option<Error>,
 }
 
 /// One plain sentence about a result.
@@ -73,9 +74,16 @@ impl Document {
         self.summary.games
     }
 
-    /// False if the job was cancelled, and covers only the games that it had finished.
+    /// False if the job was cancelled, and covers only the games that it had finished, or if it is
+    /// a replay that an [error in play](Self::error_in_play) cut short.
     pub fn is_complete(&self) -> bool {
         !self.summary.is_partial
+    }
+
+    /// For the replay of a game file's game that fails: that error. The result shows the game up to
+    /// it. Any other job that meets such an error fails with it.
+    pub fn error_in_play(&self) -> Option<&Error> {
+        self.error_in_play.as_ref()
     }
 
     /// The warnings that the command would print on standard error, such as that some games did not
@@ -231,6 +239,7 @@ impl Document {
             attachments,
             best_change: Vec::new(),
             usage: Usage::default(),
+            error_in_play: None,
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Document;
 use super::commands::PreparedCommand;
 use super::document::write_to_bytes;
-use crate::engine::{Merge, Recording, Runner};
+use crate::engine::{Merge, Recording, Runner, Usage};
 use crate::error::Result;
 use crate::experiment::LogCallbacks;
 use crate::games::REGISTRY;
@@ -34,6 +34,7 @@ impl Prepared {
     pub(super) fn new(asked: &Request, mut runner: Runner) -> Result<Self> {
         let mut request = asked.clone();
         let mut merge = None;
+        runner.replay_command = Some(present::replay_command);
         if let Command::Merge(files) = &asked.command {
             asked.options.check_for("merge")?;
             let shards = Arc::new(Merge::read(files, &REGISTRY, &runner.cancel)?);
@@ -184,9 +185,11 @@ impl Prepared {
                 .document
                 .map(|shown| present::with_notes(shown, summary, &request, release));
         }
-        Ok(Document {
-            usage: runner.usage(),
-            ..document
-        })
+        let mut scenarios = request.scenarios.iter();
+        let usage = Usage {
+            plays_game_file: scenarios.any(|scenario| scenario.game_file().is_some()),
+            ..runner.usage()
+        };
+        Ok(Document { usage, ..document })
     }
 }

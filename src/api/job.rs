@@ -169,8 +169,8 @@ impl Job {
         Self::new(Command::Rules, &[scenario])
     }
 
-    /// A job that lists the keys, strategies, features and metrics of `game`, or of every game if
-    /// `game` is `None`.
+    /// A job that lists the keys, strategies, features and metrics of `game`, which is a name or
+    /// the path of a game file, or of every built-in game if `game` is `None`.
     pub fn list(game: Option<&str>) -> Self {
         Self::new(
             Command::List(ListRequest {
@@ -186,7 +186,7 @@ impl Job {
         Self::new(
             Command::Init(InitRequest {
                 game: game.into(),
-                from: None,
+                ..InitRequest::default()
             }),
             &[],
         )

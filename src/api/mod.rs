@@ -55,5 +55,5 @@ pub(crate) use crate::request::{
     Shard, SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options,
     refusal_reason,
 };
-pub(crate) use crate::scenario::parse_games;
+pub(crate) use crate::scenario::{is_game_file, parse_games};
 pub(crate) use crate::text::{counted, listed, listed_names, parse_whole, printable, shell_join};

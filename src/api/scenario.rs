@@ -19,15 +19,16 @@ use crate::scenario::{self, Goal, Loader, Override, parse_games, read_memory};
 pub struct Scenario(pub(super) scenario::Scenario);
 
 impl Scenario {
-    /// Loads a game by its name, such as `irps` or `raptor`, a scenario file, or the JSON result of
-    /// an earlier run.
+    /// Loads a game by its name, such as `irps` or `raptor`, a game file such as
+    /// `farkle.py`, a scenario file, or the JSON result of an earlier run. A game file needs the
+    /// cargo feature `python`.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         scenario::Scenario::load(name_or_path, Loader::on_disk(&REGISTRY)).map(Self)
     }
 
     /// Like [`Self::load`], but the only files are `files`, each a path and its contents. Neither
-    /// this scenario nor a job made from it ever reads the disk: later calls find their strategies
-    /// and maps among these files too.
+    /// this scenario nor a job made from it ever reads the disk: a game file's sheets, and the
+    /// strategies and maps of later calls, are found among these files too.
     ///
     /// ```
     /// use evenodds::{Job, Scenario};
@@ -132,7 +133,7 @@ impl Scenario {
 impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Scenario")
-            .field(&self.0.schema().name)
+            .field(&self.0.game_name())
             .field(&self.0.summary())
             .finish()
     }

@@ -26,19 +26,19 @@ struct CatalogueEntry<'a> {
     has_page: bool,
 }
 
-/// Describes every game to the web page, as JSON: the controls for its settings, and whether it has
+/// Describes each built-in game to the web page, as JSON: the controls for its settings, and whether it has
 /// a balance report and its own code to draw its board.
-pub(crate) fn catalogue() -> Result<Json> {
+pub(crate) fn catalogue() -> Result<Vec<Json>> {
     let mut games = Vec::new();
     for entry in GAMES.iter() {
         let controls = GameControls::new(entry.game.schema())?;
-        games.push(CatalogueEntry {
+        games.push(json!(CatalogueEntry {
             controls,
             has_report: entry.report.is_some(),
             has_page: !entry.page.is_empty(),
-        });
+        }));
     }
-    Ok(json!(games))
+    Ok(games)
 }
 
 /// The web page's files with which each game draws its own board. Each item is a file's path,
@@ -81,6 +81,20 @@ pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> R
 }
 
 impl Scenario {
+    /// If the game comes from a game file: that file and those that it names, as `(path, text)`.
+    pub(crate) fn game_files(&self) -> Option<Vec<(String, String)>> {
+        Some(self.0.game_file()?.texts())
+    }
+
+    /// Describes the scenario's game file to the web page, as [`catalogue`] does a built-in game.
+    pub(crate) fn catalogue_entry(&self) -> Result<Json> {
+        Ok(json!(CatalogueEntry {
+            controls: GameControls::new(self.0.schema())?,
+            has_report: false,
+            has_page: false,
+        }))
+    }
+
     /// Returns a copy of the scenario with all the keys in `values` set at once. Each value is
     /// text, as a user would type it on the command line.
     pub(crate) fn with_values(&self, values: &BTreeMap<String, String>) -> Result<Self> {

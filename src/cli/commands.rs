@@ -9,14 +9,15 @@ use super::play::PlayFlags;
 use super::report::ReportFlags;
 use super::serve::Serve;
 use super::session::SpeedFlags;
+use super::starters::NewFlags;
 use crate::api::{
     BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
     SolveRequest, SweepRequest, TrainRequest, TuneRequest, refusal_reason,
 };
 
 const AFTER_HELP: &str = "\
-SCENARIO is a game's name (`evenodds list` shows them), a scenario file, or the JSON result of an \
-                          earlier run.
+SCENARIO is a game's name (`evenodds list` shows them), a game file in Python, a scenario file, or \
+                          the JSON result of an earlier run.
 
 Exit status: 0 done, 1 a goal not met, 2 bad input, 3 another failure, 130 interrupted.
 
@@ -24,7 +25,7 @@ Examples:
   evenodds serve
   evenodds report
   evenodds run irps
-  evenodds init raptor my-game
+  evenodds new my-game
   evenodds run --help";
 
 const RUN_HELP: &str = "\
@@ -137,6 +138,8 @@ pub(super) enum CommandFlags {
     Serve(Serve),
 
     Report(ReportFlags),
+
+    New(NewFlags),
 
     /// What happens at this table?
     #[command(after_help = RUN_HELP)]

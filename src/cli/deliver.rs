@@ -13,10 +13,7 @@ use super::log_file::LogFile;
 use super::session::{Session, SpeedFlags, Status};
 use super::staging::{ABANDONED_AFTER, Staging, remove_leftovers};
 use super::terminal;
-use crate::api::{
-    Command, Document, Error, FileOptions, Format, InitRequest, Job, Prepared, Result, counted,
-    printable, shell_join,
-};
+use crate::api::{Document, Error, FileOptions, Format, Job, Prepared, Result, counted};
 
 /// Within `--out`, for a partial result that must not replace a complete one.
 const ASIDE: &str = "incomplete";
@@ -197,6 +194,9 @@ pub(super) fn deliver(
             counted(told_games, "game")
         ));
     }
+    if let Some(error) = document.error_in_play() {
+        return Err(error.clone());
+    }
     // A terminal that has closed takes no result.
     let status = session.status(&document, checks_goals);
     if status == Status::Interrupted {
@@ -278,32 +278,4 @@ pub(super) fn deliver_shard(
         ),
     });
     Ok(Status::Interrupted)
-}
-
-pub(super) fn write_starter_files(request: InitRequest, directory: &Path) -> Result<()> {
-    let game = request.game.clone();
-    let starter = Job::new(Command::Init(request), &[]).execute()?;
-    let (files, mut staging) = (
-        starter.lazy_files(FileOptions::default()),
-        Staging::default(),
-    );
-    let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
-    if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        let error = Error::input(format!(
-            "`{}` exists already, so nothing was written",
-            path.display()
-        ));
-        return Err(error.help(format!(
-            "name another directory: `evenodds init {game} DIR`"
-        )));
-    }
-    staging.add_all(directory, &files)?;
-    staging.commit_new()?;
-
-    let wrote: String = paths
-        .iter()
-        .map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy())))
-        .collect();
-    let run = shell_join(["evenodds", "run", &paths[0].to_string_lossy()]);
-    terminal::print(format!("{wrote}\nEdit them, then:\n  {run}\n"))
 }

@@ -12,7 +12,7 @@ use crate::api::{
 
 pub(super) fn scenario_help() -> String {
     format!(
-        "{}; a scenario file; or the JSON result of an earlier run",
+        "{}; a game file in Python; a scenario file; or the JSON result of an earlier run",
         listed_names(game_names(), "or")
     )
 }

@@ -4,6 +4,7 @@
 mod checkpoint;
 mod commands;
 mod deliver;
+mod examples;
 mod flags;
 mod folder;
 mod log_file;
@@ -13,6 +14,7 @@ mod serve;
 mod session;
 mod signals;
 mod staging;
+mod starters;
 mod terminal;
 
 use std::process::ExitCode;
@@ -20,7 +22,7 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 
 use self::commands::{CommandFlags, RunFlags, VersionFlags, program};
-use self::deliver::{Extras, deliver, deliver_shard, write_starter_files};
+use self::deliver::{Extras, deliver, deliver_shard};
 use self::flags::shard_of;
 use self::play::PlayFlags;
 use self::session::Status;
@@ -94,9 +96,8 @@ fn execute(command: CommandFlags) -> Result<Status> {
         }
         CommandFlags::Solve(flags) => flags.ask(Command::Solve),
         CommandFlags::Replay(flags) => flags.ask(Command::Replay),
-        CommandFlags::Init { request, dir } => {
-            write_starter_files(request, &dir).map(|()| Status::Done)
-        }
+        CommandFlags::New(flags) => flags.execute().map(|()| Status::Done),
+        CommandFlags::Init { request, dir } => starters::init(request, &dir).map(|()| Status::Done),
         CommandFlags::List { request, format } => {
             let list = Job::new(Command::List(request), &[]).execute()?;
             format

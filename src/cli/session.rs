@@ -145,6 +145,7 @@ impl Drop for Session<'_> {
                 playouts,
                 threads,
                 engine,
+                plays_game_file,
             },
         ) = self.spent;
         let Some(engine) = engine else { return };
@@ -155,9 +156,13 @@ impl Drop for Session<'_> {
             rate => format!("{rate:.0}"),
         };
         let (games, threads) = (counted(games, "game"), counted(threads as u64, "thread"));
+        let played_by = if plays_game_file {
+            "compiled from Python".into()
+        } else {
+            format!("{} engine", engine.name())
+        };
         terminal::note(&format!(
-            "{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine",
-            engine.name()
+            "{games} in {seconds:.2} s ({rate} a second) on {threads}, {played_by}"
         ));
         if playouts > 0 {
             terminal::note(&format!(
@@ -166,6 +171,7 @@ impl Drop for Session<'_> {
             ));
         }
         let reason = match (self.flags.engine, engine) {
+            _ if plays_game_file => return,
             (Engine::Auto, Engine::Reference) => "no kernel can play this table",
             // Elsewhere the portable engine has the best instructions that there are, such as NEON.
             (Engine::Auto, Engine::Portable)

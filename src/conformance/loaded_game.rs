@@ -410,7 +410,9 @@ fn a_kernel_may_decline_a_table() -> Result<()> {
 #[test]
 fn list_shows_the_names_of_a_loaded_game() -> Result<()> {
     let (games, _) = load(12);
-    let list = list_document(&games, Some(games.find(NAME)?.schema()))?;
+    let as_written =
+        crate::scenario::Scenario::load(NAME, crate::scenario::Loader::in_memory(&games, []))?;
+    let list = list_document(&games, Some(&as_written))?;
     let mut text = Vec::new();
     write_text(&list, Format::Json, Default::default(), &mut text).unwrap();
     let tables = &serde_json::from_slice::<Json>(&text).unwrap()["tables"];

@@ -43,6 +43,9 @@ pub(crate) struct Design {
 pub(super) struct Variant {
     /// A simulation for each rotation of the seats.
     pub seatings: Arc<[Box<dyn Simulation>]>,
+    /// If the game can fail in play: the table, and the rotation of the seats in the first of
+    /// `seatings`.
+    table: Option<(TableConfig, usize)>,
     /// The index of this table's first game among all the games that the design plays on one deal.
     offset: usize,
     /// The metrics that are counted for this table, each pooled over all the rotations of the
@@ -67,13 +70,18 @@ impl Design {
     ) -> Result<Self> {
         let mut seatings = Vec::new();
         let mut searches = false;
-        for table in tables {
+        let tables = Vec::from_iter(tables);
+        for table in &tables {
             let rotations = 0..if rotate { table.players.len() } else { 1 };
             let simulations = rotations.map(|rotation| table.game.prepare(table, rotation, engine));
             seatings.push(simulations.collect::<Result<_>>()?);
             searches |= table.uses_play_outs();
         }
-        Self::of_seatings(seatings, seed, searches)
+        let mut design = Self::of_seatings(seatings, seed, searches)?;
+        for (variant, table) in design.variants.iter_mut().zip(tables) {
+            variant.keep_table(table, 0);
+        }
+        Ok(design)
     }
 
     /// A design for one table, with its seats rotated by `rotation` in every game.
@@ -84,7 +92,10 @@ impl Design {
         engine: Engine,
     ) -> Result<Self> {
         let simulation = table.game.prepare(table, rotation, engine)?;
-        Self::of_seatings(vec![[simulation].into()], seed, table.uses_play_outs())
+        let seatings = vec![[simulation].into()];
+        let mut design = Self::of_seatings(seatings, seed, table.uses_play_outs())?;
+        design.variants[0].keep_table(table, rotation);
+        Ok(design)
     }
 
     /// A design for the scenario's one table, with the scenario's seed and its setting for rotating
@@ -124,6 +135,7 @@ impl Design {
             let offset = design.games_per_deal() as usize;
             design.variants.push(Variant {
                 seatings,
+                table: None,
                 offset,
                 metrics: Vec::new(),
                 lengths: None,
@@ -406,6 +418,18 @@ impl Design {
         })
     }
 
+    /// A scenario whose run has the same games as the table that plays game number `game` of each
+    /// deal, counting the games of all the design's tables. See [`Scenario::of_table`].
+    pub(super) fn scenario_of_game(&self, game: usize) -> Option<Scenario> {
+        let mut variants = self.variants.iter();
+        let variant = variants.find(|variant| variant.games().contains(&game))?;
+        let (table, rotation) = variant.table.as_ref()?;
+        let mut scenario = Scenario::of_table(table, *rotation)?;
+        scenario.seed = self.seed;
+        scenario.rotate = variant.seatings.len() > 1;
+        Some(scenario)
+    }
+
     /// The simulation of each rotation of the seats at each of the design's tables, with the games
     /// that this simulation plays on `deals`.
     pub(super) fn games(
@@ -432,6 +456,12 @@ impl Design {
 }
 
 impl Variant {
+    fn keep_table(&mut self, table: &TableConfig, rotation: usize) {
+        if table.origin.is_some() {
+            self.table = Some((table.clone(), rotation));
+        }
+    }
+
     /// The indexes of this table's games among all the games that the design plays on one deal.
     pub fn games(&self) -> Range<usize> {
         self.offset..self.offset + self.seatings.len()

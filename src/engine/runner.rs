@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use fearless_simd::Level;
@@ -16,6 +16,7 @@ use super::part::{Part, PartKey, Scope};
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, Simulation};
 use crate::request::Observer;
+use crate::scenario::Scenario;
 use crate::stats::{Figures, Rows, Tally};
 use crate::vector::{Engine, SLOTS};
 
@@ -77,6 +78,8 @@ pub(crate) struct Runner {
     store: Option<Arc<dyn TallyStore>>,
     /// The key under which a shard or checkpoint stores the part that [`Self::count`] plays.
     pub(super) key: PartKey,
+    /// Writes the command that replays one game of a scenario, for the hint of an error in play.
+    pub replay_command: Option<fn(&Scenario, u64) -> String>,
 }
 
 impl Runner {
@@ -112,6 +115,7 @@ impl Runner {
             is_quiet: false,
             store: None,
             key: Vec::new(),
+            replay_command: None,
         })
     }
 
@@ -219,6 +223,36 @@ impl Runner {
         })
     }
 
+    /// Like [`Self::each`], but fails with the error of the lowest index that has one.
+    pub fn try_each<T: Send>(
+        &self,
+        count: usize,
+        job: impl Fn(usize) -> Result<T> + Sync + Send,
+    ) -> Result<Vec<T>> {
+        self.each_until_error(count, job).into_iter().collect()
+    }
+
+    /// Like [`Self::each`], but once a job has failed, none with a higher index is begun. The
+    /// results up to the first error are thus the same on any threads.
+    fn each_until_error<T: Send>(
+        &self,
+        count: usize,
+        job: impl Fn(usize) -> Result<T> + Sync + Send,
+    ) -> Vec<Result<T>> {
+        let first_failed = AtomicUsize::new(usize::MAX);
+        let results = self.each(count, |index| {
+            if index > first_failed.load(Ordering::Relaxed) {
+                return None;
+            }
+            let result = job(index);
+            if result.is_err() {
+                first_failed.fetch_min(index, Ordering::Relaxed);
+            }
+            Some(result)
+        });
+        results.into_iter().map_while(|result| result).collect()
+    }
+
     /// Plays the design until its first table has played `games` games, and returns the tally. If
     /// an `earlier` tally is given, play continues after that tally's deals.
     pub fn tally(&self, design: &Design, games: u64, earlier: Option<Tally>) -> Result<Tally> {
@@ -286,10 +320,15 @@ impl Runner {
             let mut played = Vec::new();
             while !deals.is_empty() {
                 let wave = self.take_next_batches(design, &mut deals, keeps_rows);
-                let batches = wave.into_par_iter().with_max_len(1);
-                let batches = batches.map(|deals| self.play(design, deals, wanted.as_deref()));
                 // The previous set of batches is merged into the tally while this set is played.
-                let (folded, next) = rayon::join(|| fold(played), || batches.collect());
+                let (folded, next) = rayon::join(
+                    || fold(played),
+                    || {
+                        self.each_until_error(wave.len(), |batch| {
+                            self.play(design, wave[batch].clone(), wanted.as_deref())
+                        })
+                    },
+                );
                 folded?;
                 played = next;
                 if played.iter().any(Result::is_err) {
@@ -362,16 +401,38 @@ impl Runner {
         let count = deals.end - deals.start;
         let mut rows = ROWS.take();
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
-        for (game, ((simulation, games), rows)) in
+        let mut failure: Option<Failure> = None;
+        for (game, ((simulation, mut games), rows)) in
             design.games(deals.clone()).zip(&mut rows).enumerate()
         {
+            // After an error in play, the other tables and seatings play only the earlier deals, in
+            // case one of those fails too. So the size of a batch does not decide which is told.
+            if let Some(failure) = &failure {
+                games.deals.end = failure.deal;
+            }
+            if games.deals.is_empty() {
+                break;
+            }
             rows.wanted = wanted.map(|wanted| wanted[game].clone());
             rows.midgame = design.midgame.clone();
             rows.only_wins_of = design
                 .only_wins_of
                 .map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
-            simulation.play(&games, rows, &self.cancel)?;
-            self.note_played(simulation, count);
+            match simulation.play(&games, rows, &self.cancel) {
+                Ok(()) => self.note_played(simulation, games.len() as u64),
+                Err(error) => {
+                    let Some(number) = error.failed_game() else {
+                        return Err(error);
+                    };
+                    failure = Some(Failure {
+                        deal: number / games.per_deal,
+                        error: self.explain_failure(error, design, game),
+                    });
+                }
+            }
+        }
+        if let Some(failure) = failure {
+            return Err(failure.error);
         }
         let tally = Tally::from_rows(&design.plan, &rows, deals.start, self.level);
         if wanted.is_some() {
@@ -387,6 +448,22 @@ impl Runner {
             tally,
             rows,
         })
+    }
+
+    /// If `error` is an error in play, adds the game's number and the command that replays it.
+    /// `game` says which of the games that the design plays on each deal met it.
+    pub(super) fn explain_failure(&self, error: Error, design: &Design, game: usize) -> Error {
+        let Some(number) = error.failed_game() else {
+            return error;
+        };
+        let error = error.within(&format!("in game {number}"));
+        match self.replay_command.zip(design.scenario_of_game(game)) {
+            Some((command, scenario)) => error.command_help(format!(
+                "to see the game up to here: {}",
+                command(&scenario, number)
+            )),
+            None => error,
+        }
     }
 
     pub(super) fn note_played(&self, simulation: &dyn Simulation, games: u64) {
@@ -411,4 +488,10 @@ struct Batch {
     first_deal: u64,
     tally: Tally,
     rows: Vec<Rows>,
+}
+
+/// An error in play, and the deal whose game met it.
+struct Failure {
+    deal: u64,
+    error: Error,
 }

@@ -72,6 +72,7 @@ impl OneGame {
         let story = self.simulation.replay(self.id, &runner.cancel)?;
         let summary = Summary {
             games: 1,
+            is_partial: story.failure.is_some(),
             warnings: self.warnings.clone(),
             ..Summary::default()
         };

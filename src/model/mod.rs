@@ -8,6 +8,7 @@ mod fields;
 mod game;
 mod key;
 mod playthrough;
+mod registry;
 mod row_schema;
 mod rule_file;
 mod rule_value;
@@ -32,6 +33,7 @@ pub(crate) use key::{DefaultOrigin, Domain, Key, ListBy};
 pub(crate) use playthrough::{
     BranchPoint, OfferedOption, Playthrough, PlaythroughStep, StopReason, Takeover,
 };
+pub(crate) use registry::{GameFile, NamedFile, ReadBeside, Registry};
 pub(crate) use row_schema::{
     Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER,
     write_ending,
@@ -46,7 +48,5 @@ pub(crate) use state::{
     DecisionPoint, Observation, State, decision_id, decision_ids, no_such_seat,
 };
 pub(crate) use story::{EventDetails, PackedEvents, Story, StoryEvent};
-pub(crate) use table::{
-    AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, Registry, TableConfig,
-};
+pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, TableConfig};
 pub(crate) use wording::{SeatsSubject, Wording, count_with_noun, in_words, percent};

@@ -7,6 +7,7 @@ use super::key::{Key, ListBy};
 use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
 use crate::script::{KeyKind, Vocabulary};
+use crate::text::counted;
 
 /// The name of the bundled strategy that takes each option equally often.
 pub(crate) const RANDOM_STRATEGY: &str = "random";
@@ -133,6 +134,17 @@ impl Schema {
     pub fn is_better_low(&self, metric: &str) -> bool {
         let stem = metric.split('.').next().unwrap_or(metric);
         self.metric(stem).is_some_and(|kind| kind.lower_is_better)
+    }
+
+    /// How many may play, as in `2 to 5 players`.
+    pub fn player_counts_text(&self) -> String {
+        let fewest = *self.player_counts.start();
+        let most = *self.player_counts.end();
+        if fewest == most {
+            counted(most as u64, "player")
+        } else {
+            format!("{fewest} to {most} players")
+        }
     }
 
     /// Whether the default players choose at random, as they do in a game file that names no

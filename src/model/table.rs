@@ -1,5 +1,6 @@
 //! A table as the engines receive it: a game, its rules, and who sits where.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::bot::Strategy;
@@ -7,7 +8,7 @@ use super::key::ListBy;
 use super::rule_values::RuleValues;
 use super::schema::Schema;
 use super::simulation::Simulation;
-use crate::error::{Error, Place, Result, Source};
+use crate::error::Result;
 use crate::script::{Expr, KEY_PREFIX, Script};
 use crate::vector::Engine;
 
@@ -19,6 +20,9 @@ pub(crate) struct TableConfig {
     pub game: Arc<dyn AnyGame>,
     pub rules: RuleValues,
     pub players: Vec<Player>,
+    /// If the game can fail in play, as a game file can: the scenario that the table was made from,
+    /// for the command that replays the failure. Its type belongs to a higher layer.
+    pub origin: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl TableConfig {
@@ -150,12 +154,6 @@ pub(crate) struct PlayoutSearch {
 pub(crate) trait AnyGame: Send + Sync {
     fn schema(&self) -> &Arc<Schema>;
 
-    /// If the game was loaded from a game file: that file, and then each sheet and strategy that it
-    /// names. A built-in game has none.
-    fn files(&self) -> &[Arc<Source>] {
-        &[]
-    }
-
     /// Checks that the keys fit together, fills in those that follow from others, and returns
     /// warnings.
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>>;
@@ -171,60 +169,4 @@ pub(crate) trait AnyGame: Send + Sync {
         rotation: usize,
         engine: Engine,
     ) -> Result<Box<dyn Simulation>>;
-}
-
-/// The games that a scenario can name. The `api` module passes this list in, so that the modules
-/// below it need not refer to any particular game.
-#[derive(Clone, Default)]
-pub(crate) struct Registry {
-    built_in: Arc<[Arc<dyn AnyGame>]>,
-    /// It is `None` if the program was built without the cargo feature `python`.
-    load_file: Option<LoadGameFile>,
-}
-
-/// Makes a game of a game file's text.
-pub(crate) type LoadGameFile = fn(&Arc<Source>, ReadBeside<'_>) -> Result<Arc<dyn AnyGame>>;
-
-/// Reads a sheet or a strategy, given its path relative to the game file and the place in the game
-/// file that names it.
-pub(crate) type ReadBeside<'a> = &'a mut dyn FnMut(&str, &Place) -> Result<Arc<Source>>;
-
-impl Registry {
-    pub fn new(built_in: Vec<Arc<dyn AnyGame>>, load_file: Option<LoadGameFile>) -> Self {
-        Self {
-            built_in: built_in.into(),
-            load_file,
-        }
-    }
-
-    /// Makes a game of the game file `source`.
-    pub fn load_file(
-        &self,
-        source: &Arc<Source>,
-        read: ReadBeside<'_>,
-    ) -> Result<Arc<dyn AnyGame>> {
-        let Some(load_file) = self.load_file else {
-            let message = format!(
-                "`{}` is a game file, and this build of evenodds cannot compile one",
-                source.name
-            );
-            return Err(Error::input(message).help("turn on its cargo feature `python`"));
-        };
-        load_file(source, read)
-    }
-
-    /// The built-in game called `name`.
-    pub fn find(&self, name: &str) -> Result<&Arc<dyn AnyGame>> {
-        self.built_in
-            .iter()
-            .find(|game| game.schema().name == name)
-            .ok_or_else(|| {
-                let names = self.schemas().map(|schema| &schema.name);
-                Error::input(format!("there is no game `{name}`")).suggest(name, names)
-            })
-    }
-
-    pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {
-        self.built_in.iter().map(|game| game.schema())
-    }
 }

@@ -2,11 +2,12 @@
 //! fields, only this file spells out flags.
 
 use std::fmt;
+use std::path::Path;
 
 use crate::experiment::{CompareResult, SweepResult, Train};
 use crate::model::RuleValue;
 use crate::request::refusal_reason;
-use crate::scenario::{Goal, Lineage, Override, Scenario};
+use crate::scenario::{Goal, Lineage, Override, Scenario, is_game_file};
 use crate::study::Effort;
 use crate::text::shell_join;
 
@@ -161,9 +162,10 @@ impl CommandLine {
         };
         let mut ending =
             Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
-        // The default seed of 1 can be left out for a built-in game. A scenario file may set its
-        // own seed, so a command that starts from a file always gives `--seed`.
-        if scenario.seed != 1 || start != scenario.schema().name {
+        // The default seed of 1 can be left out for a game. A scenario file or a result may set its
+        // own seed, so a command that starts from one always gives `--seed`.
+        let starts_from_game = start == scenario.game_name() || is_game_file(Path::new(start));
+        if scenario.seed != 1 || !starts_from_game {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
         let line = Self {
@@ -223,6 +225,10 @@ pub(crate) const PLAYERS_FLAG: &str = "--players";
 pub(crate) const PRECISION_FLAG: &str = "--precision";
 pub(crate) const ROTATE_FLAG: &str = "--rotate";
 pub(crate) const SET_FLAG: &str = "--set";
+
+pub(crate) fn replay_command(scenario: &Scenario, game: u64) -> String {
+    CommandLine::replay(scenario, game).to_string()
+}
 
 /// Writes the overrides as shell arguments, such as `--set a=1 --set b=2`.
 pub(crate) fn set_flags(overrides: &[Override]) -> String {

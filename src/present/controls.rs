@@ -13,6 +13,9 @@ use crate::model::{Domain, Fields, Key, RuleValue, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
+/// Stands in for a missing bound, which JSON cannot write. The page counts exactly up to here.
+const UNBOUNDED_SLIDER_LIMIT: f64 = 1e15;
+
 /// Everything that the web interface needs to know about a game before a scenario is chosen.
 #[derive(Serialize)]
 pub(crate) struct GameControls<'a> {
@@ -108,12 +111,12 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
     let (control, range) = match key.domain {
         Domain::Bool => ("switch", None),
         Domain::Integer(..) | Domain::IntegerOrNone(..) => {
-            let [low, high] = slider_ends(key);
+            let [low, high] = slider_limits(key);
             ("slider", Some([low, high, 1.0]))
         }
         Domain::Number(..) => {
-            let [low, high] = slider_ends(key);
-            ("slider", Some([low, high, slider_step(high - low)]))
+            let [low, high] = slider_limits(key);
+            ("slider", Some([low, high, slider_step(key)]))
         }
         Domain::Chance => ("slider", Some([0.0, 1.0, 0.01])),
         Domain::Word(_) => ("menu", None),
@@ -147,26 +150,25 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
     }
 }
 
-/// The ends of a numeric key's slider. On a side where the key has no bound, the slider ends at a
-/// distance from the default that is as large as the default itself, and at least 10.
-fn slider_ends(key: &Key) -> [f64; 2] {
-    let usual = key.default.as_f64().unwrap_or(0.0);
-    let reach = usual.abs().max(10.0).ceil();
+/// The lowest and the highest value that a numeric key's slider can reach. The page starts it with
+/// a narrower range around the key's default.
+fn slider_limits(key: &Key) -> [f64; 2] {
     let [low, high] = key.domain.bounds().map(|end| end?.as_f64());
-    let low_if_unbounded = if usual < 0.0 { usual - reach } else { 0.0 };
     [
-        low.unwrap_or(low_if_unbounded.floor()),
-        high.unwrap_or((usual + reach).ceil()),
+        low.unwrap_or(-UNBOUNDED_SLIDER_LIMIT),
+        high.unwrap_or(UNBOUNDED_SLIDER_LIMIT),
     ]
 }
 
-/// The power of ten that gives a slider of this width from 100 to 1,000 steps.
-fn slider_step(width: f64) -> f64 {
-    if width > 0.0 {
-        10f64.powi(width.log10().floor() as i32 - 2)
-    } else {
-        1.0
+/// The step of a slider for fractions: a power of ten that is at most a hundredth of the key's
+/// range, and of its default if that is above 1.
+fn slider_step(key: &Key) -> f64 {
+    let [low, high] = slider_limits(key);
+    let mut size = key.default.as_f64().unwrap_or(0.0).abs().max(1.0);
+    if high > low {
+        size = size.min(high - low);
     }
+    10f64.powi(size.log10().floor() as i32 - 2)
 }
 
 /// What the web interface shows about a scenario before any game is played: the values in effect,

@@ -193,8 +193,14 @@ fn subtitle(Cells { study, .. }: &Cells, versions: &Versions<'_>) -> String {
         [same] => format!("{same} each"),
         different => listed(different, "and"),
     };
-    let from = tables::describe_version(study, study.baseline());
+    let baseline = study.baseline();
+    let mut from = tables::describe_version(study, baseline);
     let to = match &study.axes.versions[1..] {
+        [second] if second.game_argument() != baseline.game_argument() => {
+            from = format!("{} ({from})", versions.names[0]);
+            let to = tables::describe_version(study, second);
+            format!("{} ({to})", versions.names[1])
+        }
         [second] => tables::describe_version(study, second),
         _ => listed(&versions.names[1..], "and"),
     };

@@ -1,19 +1,26 @@
 //! `init`: the files that a user starts from.
 
-use super::list::domain_text;
+use super::list::{domain_text, option_names};
 use crate::error::{Error, Result};
 use crate::model::{Domain, Key, RuleValue, Schema};
-use crate::scenario::bundled_strategies;
+use crate::scenario::{Scenario, bundled_strategies, toml_line};
 use crate::script::KEY_PREFIX;
+use crate::text::{listed, printable, shell_join};
 
 const SCENARIO: &str = "scenario.toml";
 const STRATEGY: &str = "my-bot.toml";
 
 /// The name and text of each file that `init` writes: a scenario, a strategy, and then the game's
 /// sample files. The strategy is a copy of the bundled strategy `from`, or of a default one.
-pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
+/// `game` is what the scenario calls the game: its name, or the path from there to its file.
+pub(crate) fn starter_files(
+    as_written: &Scenario,
+    game: &str,
+    from: Option<&str>,
+) -> Result<Vec<(String, String)>> {
+    let schema = as_written.schema();
     let own = [
-        (SCENARIO.into(), scenario_text(schema)),
+        (SCENARIO.into(), scenario_text(as_written, game)),
         (STRATEGY.into(), strategy_text(schema, from)?),
     ];
     Ok(own
@@ -22,25 +29,29 @@ pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(
         .collect())
 }
 
-fn scenario_text(schema: &Schema) -> String {
+fn scenario_text(as_written: &Scenario, game: &str) -> String {
+    let schema = &**as_written.schema();
     let Schema {
         name,
         about,
         default_strategy: rival,
         ..
     } = schema;
-    let rivals = format!(", \"{rival}\"").repeat(schema.default_players - 1);
+    let rival = RuleValue::from(rival.as_str());
+    let rivals = format!(", {rival}").repeat(schema.default_players - 1);
     let rules: String = schema
         .keys
         .iter()
-        .map(|key| rule_text(schema, key))
+        .map(|key| rule_text(as_written, key))
         .collect();
+    let game_line = toml_line("game", game);
+    let list_command = shell_join(["evenodds", "list", game]);
+    let about = about.trim_end_matches('.');
     format!(
         r#"# A table of {name}: {about}.
 # Play it with `evenodds run {SCENARIO}`. Only `game` is required, and flags override the rest.
-game = "{name}"
-
-# By seat: a bundled strategy's name, or a file beside this one. `evenodds list {name}` shows the names.
+{game_line}
+# By seat: a bundled strategy's name, or a file beside this one. `{list_command}` shows the names.
 players = ["{STRATEGY}"{rivals}]
 
 # games = "1M"
@@ -58,8 +69,10 @@ rotate = false   # true plays each deal with the strategies in every seat
 }
 
 /// The lines of the starter scenario file for one rule key: a comment with the key's meaning, and
-/// then its default value, or a commented-out example if it has no default.
-fn rule_text(schema: &Schema, key: &Key) -> String {
+/// then its default value, or a commented-out example if it has no default. A game file's
+/// default is commented out too, so that a later edit of that file takes effect.
+fn rule_text(as_written: &Scenario, key: &Key) -> String {
+    let schema = as_written.schema();
     let Key {
         name,
         meaning,
@@ -72,9 +85,13 @@ fn rule_text(schema: &Schema, key: &Key) -> String {
             example_value_text(schema, domain),
             key.if_unset
         ),
+        default if as_written.game_file().is_some() => {
+            format!("# {}", toml_line(name, default.clone()).trim_end())
+        }
         default => format!("{name} = {default}"),
     };
-    format!("\n# {meaning} ({})\n{line}\n", domain_text(key))
+    let comment = printable(&format!("{meaning} ({})", domain_text(key)));
+    format!("\n# {comment}\n{line}\n")
 }
 
 fn example_value_text(schema: &Schema, domain: &Domain) -> String {
@@ -129,13 +146,17 @@ fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
             "#   {:<20}{}: {}\n",
             decision.name,
             decision.meaning,
-            decision.options.join(", ")
+            option_names(decision)
         );
     }
     text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, \
              b), and:\n";
     for feature in schema.vocabulary.all_features() {
-        text += &format!("#   {:<20}{}\n", feature.name, feature.meaning);
+        let mut meaning = printable(&feature.meaning);
+        if !feature.only_in.is_empty() {
+            meaning += &format!(" (in {})", listed(&feature.only_in, "and"));
+        }
+        text += &format!("#   {:<19} {meaning}\n", feature.name);
     }
     text += &format!(
         "#   {:<20}the value of a key that is a number, true or false\n",

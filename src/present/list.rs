@@ -9,9 +9,10 @@ use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::experiment::FINAL_PREFIX;
-use crate::model::{DefaultOrigin, Domain, Key, Registry, Schema};
+use crate::model::{DefaultOrigin, Domain, Key, Registry};
 use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
 use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, NameScope, Type, Values};
+use crate::text::listed;
 use crate::vector::Engine;
 
 /// One row in the output of `list`: a game, key, strategy, decision, feature, metric or fact. Each
@@ -28,7 +29,7 @@ pub(super) struct ListedName {
     parameters: Option<String>,
     options: Option<String>,
     /// The decisions in which a feature can be read.
-    r#where: Option<&'static str>,
+    r#where: Option<String>,
 }
 
 /// The fields of [`ListedName`].
@@ -86,7 +87,7 @@ impl ListedName {
     }
 
     pub fn of_decision(decision: &DecisionKind) -> Self {
-        let mut options = decision.options.join(", ");
+        let mut options = option_names(decision);
         for (group, members) in &decision.groups {
             let names: Vec<&str> = members
                 .iter()
@@ -108,11 +109,13 @@ impl ListedName {
         } else {
             "number"
         };
+        let decisions = listed(&feature.only_in, "and");
         let scope = match feature.scope {
-            NameScope::Player => "any decision",
-            NameScope::Decision => "some decisions",
-            NameScope::Option => "a choice, for each option",
-            NameScope::YesNo => "a yes/no decision",
+            NameScope::Option if decisions.is_empty() => "a choice, for each option".into(),
+            NameScope::Option => format!("{decisions}, for each option"),
+            _ if !decisions.is_empty() => decisions,
+            NameScope::Player | NameScope::Decision => "any decision".into(),
+            NameScope::YesNo => "a yes/no decision".into(),
         };
         Self {
             values: Some(values.into()),
@@ -142,7 +145,7 @@ struct NameList {
 
 /// Builds the document of `list`: the keys, strategies, decisions, features, metrics and facts of
 /// `game`. Without a `game`, it lists the games and then all of these for every game.
-pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<Document> {
+pub(crate) fn list_document(games: &Registry, game: Option<&Scenario>) -> Result<Document> {
     let mut document = Document {
         command: "list",
         title: "What you can edit".into(),
@@ -158,14 +161,19 @@ pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<D
             .map(Column::named)
             .collect(),
     );
-    if let Some(schema) = game {
+    if let Some(scenario) = game {
+        let schema = scenario.schema();
         document.game = schema.name.clone();
-        document.title = format!("{}: {}", schema.name, schema.about);
+        document.title = format!("{}: {}", scenario.game_name(), schema.about);
         document.subtitle = format!(
             "The default table is {} {}.",
             schema.default_players, schema.default_strategy
         );
-        for list in name_lists(games, schema)? {
+        if scenario.game_file().is_some() {
+            let counts = schema.player_counts_text();
+            document.subtitle += &format!(" The game is for {counts}.");
+        }
+        for list in name_lists(scenario)? {
             document
                 .sections
                 .push(list.into_section(None, &mut all.rows));
@@ -185,7 +193,8 @@ pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<D
             .sections
             .push(list.into_section(None, &mut all.rows));
         for schema in games.schemas() {
-            for list in name_lists(games, schema)? {
+            let scenario = Scenario::load(&schema.name, Loader::in_memory(games, []))?;
+            for list in name_lists(&scenario)? {
                 document
                     .sections
                     .push(list.into_section(Some(&schema.name), &mut all.rows));
@@ -234,21 +243,34 @@ impl NameList {
     }
 }
 
-fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
+/// The keys of a game. All those of a game file are its author's, so their kinds are left out.
+fn key_list(scenario: &Scenario) -> NameList {
+    let (kinds, columns): (&str, &[&str]) = match scenario.game_file() {
+        Some(_) => ("", &["name", "default", "values", "meaning"]),
+        None => (
+            " Its kind says where the default comes from: `rule`, the author's text; `ruling`, our \
+             reading of an unclear text; `GM`, our assumption where the text leaves it to the game \
+             master; `house`, a change that is not in the text and is off by default.",
+            &["name", "default", "values", "kind", "meaning"],
+        ),
+    };
+    let keys = &scenario.schema().keys;
+    NameList {
+        title: "Keys",
+        about: format!(
+            "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario.{kinds} A list \
+             by seat may be longer than the table, and `KEY.seatN` sets one of its entries."
+        ),
+        columns,
+        names: keys.iter().map(ListedName::of_key).collect(),
+    }
+}
+
+/// The names of the game of `scenario`, which must have the default rules and players.
+fn name_lists(scenario: &Scenario) -> Result<[NameList; 6]> {
+    let schema = scenario.schema();
     Ok([
-        NameList {
-            title: "Keys",
-            about: format!(
-                "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its \
-                 kind says where the default comes from: `rule`, the author's text; `ruling`, our \
-                 reading of an unclear text; `GM`, our assumption where the text leaves it to the \
-                 game master; `house`, a change that is not in the text and is off by default. A \
-                 list by seat may be longer than the table, and `KEY.seatN` sets one of its \
-                 entries."
-            ),
-            columns: &["name", "default", "values", "kind", "meaning"],
-            names: schema.keys.iter().map(ListedName::of_key).collect(),
-        },
+        key_list(scenario),
         NameList {
             title: "Strategies",
             about: format!(
@@ -303,17 +325,15 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
                  feature's name is `{FINAL_PREFIX}NAME`."
             ),
             columns: &["name", "values", "meaning"],
-            names: facts(games, schema)?,
+            names: facts(scenario)?,
         },
     ])
 }
 
 /// Lists the facts that the game has under its default rules. Numbered facts that share a pattern,
 /// such as `cardN_pips`, are listed once.
-fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
-    let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?
-        .resolve()?
-        .table;
+fn facts(scenario: &Scenario) -> Result<Vec<ListedName>> {
+    let table = scenario.resolve()?.table;
     let mut seen = HashSet::new();
     let mut names = Vec::new();
     for fact in table.game.prepare(&table, 0, Engine::Reference)?.facts() {
@@ -343,4 +363,13 @@ pub(super) fn domain_text(key: &Key) -> String {
         domain => domain.describe().replace('`', ""),
     };
     one + key.list_note()
+}
+
+/// The names by which a rule can pick the options of `decision`.
+pub(super) fn option_names(decision: &DecisionKind) -> String {
+    if decision.options.is_empty() {
+        "any (they have no names)".into()
+    } else {
+        decision.options.join(", ")
+    }
 }

@@ -33,6 +33,7 @@ mod versions;
 
 #[cfg(feature = "breakdown")]
 pub(crate) use breakdown::breakdown_document;
+pub(crate) use command_line::replay_command;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
 pub(crate) use compare::compare_document;
 #[cfg(feature = "cli")]

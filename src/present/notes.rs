@@ -4,8 +4,9 @@ use serde_json::Value as Json;
 
 use super::command_line::PRECISION_FLAG;
 use crate::document::{Document, InputFile};
+use crate::model::RANDOM_STRATEGY;
 use crate::random::drew_other_games;
-use crate::request::Request;
+use crate::request::{Command, Request};
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Summary};
 use crate::text::counted;
@@ -80,6 +81,7 @@ pub(crate) fn with_notes(
 ) -> Document {
     document.summary = summary.clone();
     document.played_with = shard_release.filter(|release| release != env!("CARGO_PKG_VERSION"));
+    document.notes.extend(random_players_note(request));
     for file in request.rule_files() {
         let Ok(reading) = &file.reading else { continue };
         let noun = &file.noun;
@@ -109,6 +111,38 @@ pub(crate) fn with_notes(
             .push(precision_note(precision, widest, summary.games));
     }
     document
+}
+
+/// Says what a result shows if its players choose at random for lack of strategies.
+fn random_players_note(request: &Request) -> Option<String> {
+    // These commands seat the strategies that they are asked about, or play no game.
+    if matches!(
+        request.command,
+        Command::Compare(_) | Command::Train(_) | Command::Rules
+    ) {
+        return None;
+    }
+    let scenarios = request.tables();
+    let scenario = scenarios.iter().find(|one| has_only_random_players(one))?;
+    Some(format!(
+        "The players choose at random, because {} names no strategies. So this shows how the game \
+         goes when nobody tries to win. To see real play, write a strategy file and name it in \
+         `game(strategies=[…])`; `evenodds init` writes one to start from.",
+        scenario.game_name()
+    ))
+}
+
+/// Whether the game has decisions but no strategies, and at some table nobody else has a seat.
+fn has_only_random_players(scenario: &Scenario) -> bool {
+    let schema = scenario.schema();
+    if !schema.lacks_strategies() || schema.vocabulary.decisions.is_empty() {
+        return false;
+    }
+    let tables = scenario.table_scenarios().unwrap_or_default();
+    tables.iter().any(|table| {
+        let mut names = table.player_names().iter();
+        names.all(|name| name == RANDOM_STRATEGY)
+    })
 }
 
 fn precision_note(precision: f64, Margin { of, size }: &Margin, games: u64) -> String {

@@ -85,7 +85,13 @@ fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
     let text = format!(
         "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."
     );
-    (sample.games() >= FEWEST_GAMES_FOR_LENGTH_REMARK).then_some(("length", text))
+    let is_known = sample.games() >= FEWEST_GAMES_FOR_LENGTH_REMARK && has_rounds(sample);
+    is_known.then_some(("length", text))
+}
+
+/// False if the games have no length to show, as those of a game file that never calls `rounds()`.
+pub(super) fn has_rounds(sample: &Sample<'_>) -> bool {
+    sample.get("rounds").value != 0.0
 }
 
 pub(super) fn seats_section(sample: &Sample<'_>, is_rotated: bool) -> Section {
@@ -122,7 +128,11 @@ pub(super) fn seats_section(sample: &Sample<'_>, is_rotated: bool) -> Section {
         vec![Column::named("seat"), Column::named("strategy")],
     );
     let mut blocks = rates_by_player(sample, "seat", table, &players);
-    blocks.push(Block::Data(places));
+    // A game file names its winners, and gives the other players no places.
+    let mut details = row_schema.details.iter();
+    if details.any(|metric| metric.name == "place1.seat1") {
+        blocks.push(Block::Data(places));
+    }
     Section::new("Seats", blocks)
 }
 

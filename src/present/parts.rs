@@ -18,11 +18,11 @@ pub(crate) fn start_document(
     scenario: &Scenario,
     summary: &Summary,
 ) -> Document {
-    let (game, games) = (&scenario.schema().name, counted(summary.games, "game"));
+    let games = counted(summary.games, "game");
     Document {
         command,
-        game: game.clone(),
-        title: format!("{game} {command}"),
+        game: scenario.schema().name.clone(),
+        title: format!("{} {command}", scenario.game_name()),
         subtitle: format!(
             "{}; {games}{}",
             scenario.summary(),

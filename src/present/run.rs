@@ -72,7 +72,9 @@ fn one_table_document(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<
     sections.push(one_table::seats_section(sample, scenario.rotate));
     sections.push(one_table::strategies_section(sample));
     sections.extend(simulation.sections(sample));
-    sections.push(one_table::lengths_section(sample));
+    if one_table::has_rounds(sample) {
+        sections.push(one_table::lengths_section(sample));
+    }
     sections.push(one_table::examples_section(sample, &played));
     if let Some(rule_use) = &run.rule_use {
         sections.push(explain_section(&scenario.resolve()?.table, rule_use));

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::parts::{player_filter_phrase, start_document, to_json};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
+use crate::error::Error;
 use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
 use crate::text::counted;
@@ -20,6 +21,9 @@ struct ReplayFields<'a> {
     unfinished: bool,
     game_number: u64,
     set_up: Deal<'a>,
+    /// The message of the error in play that ended the game, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +68,7 @@ pub(crate) fn replay_document(
         winners: story.winners.iter().map(|seat| seat + 1).collect(),
         unfinished: story.is_unfinished,
         game_number: game.id.game,
+        error: story.failure.as_ref().map(Error::message),
         set_up: Deal {
             players,
             board: &story.dealt_board,

@@ -202,7 +202,7 @@ pub(crate) struct SolveRequest {
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct ListRequest {
-    /// A game's name [default: all games]
+    /// A game's name, a game file or a scenario [default: all built-in games]
     pub game: Option<String>,
 }
 
@@ -210,11 +210,16 @@ pub(crate) struct ListRequest {
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct InitRequest {
-    /// A game's name; `evenodds list` shows them
+    /// A game's name, which `evenodds list` shows, or a game file
     pub game: String,
     /// The bundled strategy to start from [default: a simple one with parameters]
     #[cfg_attr(feature = "cli", arg(long, value_name = "STRATEGY"))]
     pub from: Option<String>,
+    /// The path to the game file from the folder that the files are for, if that is not the current
+    /// one.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path_to_game: Option<String>,
 }
 
 impl Command {

@@ -108,7 +108,11 @@ impl From<Format1Request> for StoredRequest {
             Format1Command::Solve(solve) => Command::Solve(solve),
             Format1Command::Rules => Command::Rules,
             Format1Command::List(list) => Command::List(list),
-            Format1Command::Init { game } => Command::Init(InitRequest { game, from }),
+            Format1Command::Init { game } => Command::Init(InitRequest {
+                game,
+                from,
+                path_to_game: None,
+            }),
         };
         // In release 0.2.0, `compare`, `sweep`, `train` and `breakdown` ignored a scenario's
         // `across`, and `breakdown` also ignored its `adapt`. We set those options to `none`, so

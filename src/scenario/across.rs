@@ -238,7 +238,7 @@ impl Scenario {
             .flat_map(|key| &key.resolved)
             .flat_map(|value| &value.strategies)
         {
-            next = next.with_guest(named.clone())?;
+            next = next.with_guest(self.for_own_game(named)?)?;
         }
         Ok(next)
     }

@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 use super::across::StrategyOrFile;
 use super::definition::{Adapt, Scenario, StrategySource};
 use super::export::FileSet;
+use super::game_file::GameFileText;
 use super::strategy::StrategyFile;
 use crate::model::{Fields, Float, RuleValue};
 use crate::text::seed_text;
@@ -22,7 +23,10 @@ const MAP_SYNTAX_VERSION: u64 = 2;
 /// paths, source positions or history of edits. It is the `scenario` field of a JSON result.
 #[derive(PartialEq, Eq, Hash, Serialize)]
 struct CanonicalScenario {
+    /// The name of a built-in game, or of a game file with its extension.
     game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_file: Option<GameFileText>,
     players: Vec<String>,
     games: Option<u64>,
     seed: u64,
@@ -43,7 +47,7 @@ struct CanonicalScenario {
     adapt: Option<String>,
     #[serde(flatten)]
     across: Option<CanonicalAcross>,
-    /// The memory addresses of the game and of any strategies written in Rust. They take part in
+    /// The memory addresses of the game and the strategies that are in Rust. They take part in
     /// equality, so that two implementations with the same name count as different.
     #[serde(skip)]
     code: Vec<*const ()>,
@@ -90,7 +94,10 @@ impl Scenario {
     }
 
     fn canonical(&self) -> CanonicalScenario {
-        let mut code = vec![Arc::as_ptr(&self.game).cast()];
+        let mut code = Vec::new();
+        if self.game_file().is_none() {
+            code.push(Arc::as_ptr(&self.game).cast());
+        }
         for named in self.strategies_in_use() {
             if let StrategySource::Rust(strategy) = &named.source {
                 code.push(Arc::as_ptr(strategy).cast());
@@ -103,7 +110,8 @@ impl Scenario {
         });
         let keys = self.schema().keys.iter();
         CanonicalScenario {
-            game: self.schema().name.clone(),
+            game: self.game_name().into(),
+            game_file: self.game_file().map(|file| GameFileText::of(file)),
             players: self.seats.clone(),
             games: self.games,
             seed: self.seed,

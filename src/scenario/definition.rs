@@ -13,7 +13,7 @@ use super::overrides::Override;
 use super::strategy::{FileParam, StrategyFile};
 use super::vary::Vary;
 use crate::error::Result;
-use crate::model::{AnyGame, GivenValue, RuleValues, Schema, Strategy, TableConfig};
+use crate::model::{AnyGame, GameFile, GivenValue, RuleValues, Schema, Strategy, TableConfig};
 
 /// The scenario key that sets either the number of players or the strategy in each seat.
 pub(super) const PLAYERS: &str = "players";
@@ -141,6 +141,28 @@ impl Scenario {
         self.game.schema()
     }
 
+    /// The files that the game was loaded from. It is `None` for a built-in game.
+    pub fn game_file(&self) -> Option<&Arc<GameFile>> {
+        self.loader.game_file()
+    }
+
+    /// What the game is called in sentences. A game file goes by its name with the extension, which
+    /// tells it from a built-in game of the same name.
+    pub fn game_name(&self) -> &str {
+        self.game_file()
+            .map_or(&self.schema().name, |file| file.name())
+    }
+
+    /// What stands for the game in a command such as `list`: a built-in game's name, or the path of
+    /// the game file or of the result that holds it.
+    pub fn game_argument(&self) -> &str {
+        match self.game_file() {
+            None => &self.schema().name,
+            Some(_) if self.history.played_with.is_some() => &self.history.start,
+            Some(file) => &file.source.name,
+        }
+    }
+
     /// The name of each seat's strategy.
     pub fn player_names(&self) -> &[String] {
         &self.seats
@@ -181,8 +203,13 @@ impl Scenario {
             game: self.game.clone(),
             rules: self.rules.clone(),
             players: self.players()?,
+            origin: None,
         };
-        let warnings = self.game.check(&mut table.rules, table.players.len())?;
+        if self.game_file().is_some() {
+            table.origin = Some(Arc::new(self.clone()));
+        }
+        let mut warnings = self.game.check(&mut table.rules, table.players.len())?;
+        warnings.extend(self.other_games_strategy_warnings());
         table.check_lists_by_seat()?;
         table.check_keys_read()?;
         Ok(CheckedScenario { table, warnings })
@@ -195,7 +222,7 @@ impl Scenario {
 
 impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.schema().name, self.summary())
+        write!(f, "{}: {}", self.game_name(), self.summary())
     }
 }
 

@@ -12,6 +12,8 @@ use crate::text::seed_text;
 /// A scenario's settings that differ from the game's defaults, with copies of the strategy and map
 /// files that it names.
 struct Export {
+    /// The name of a built-in game, or the path of the game file's copy.
+    game: String,
     /// The name or path of each seat's strategy. It is empty if the players are the game's default.
     players: Vec<String>,
     across: Vec<String>,
@@ -23,8 +25,8 @@ struct Export {
 /// A scenario as the form fields of the workbench (the browser interface) hold it, with each value
 /// as a user would type it.
 #[derive(Serialize)]
-struct WorkbenchSettings<'a> {
-    game: &'a str,
+struct WorkbenchSettings {
+    game: String,
     players: Vec<String>,
     set: Fields<String>,
     goals: Vec<String>,
@@ -39,7 +41,7 @@ struct WorkbenchSettings<'a> {
 
 impl Scenario {
     /// Exports the scenario as `(path, text)` pairs: first `STEM.toml`, without default settings,
-    /// and then copies of the strategies and maps that it names. The copies go in `STEM-files/`, so
+    /// and then copies of the files that it names, such as maps. The copies go in `STEM-files/`, so
     /// that they cannot overwrite the user's own files.
     pub fn to_toml(&self, stem: &str) -> Vec<(String, String)> {
         self.toml_files(stem, &format!("{stem}-files/"))
@@ -53,14 +55,18 @@ impl Scenario {
     /// The scenario as JSON for filling in the form fields of the workbench, the browser interface.
     pub fn to_settings(&self) -> Json {
         let Export {
+            game,
             players,
             across,
             rules,
             params,
-            files,
+            mut files,
         } = self.export("");
+        // A game file and the files that it names are the game, and not among its settings.
+        let game_files = self.game_file().map_or(0, |file| file.texts().len());
+        files.0.drain(..game_files);
         json!(WorkbenchSettings {
-            game: &self.schema().name,
+            game,
             players,
             set: rules
                 .iter()
@@ -86,13 +92,14 @@ impl Scenario {
 
     fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {
         let Export {
+            game,
             players,
             across,
             rules,
             params,
             mut files,
         } = self.export(folder);
-        let mut text = toml_line("game", self.schema().name.as_str());
+        let mut text = toml_line("game", game);
         text += &toml_list("players", players);
         if let Some(games) = self.games {
             text += &toml_line("games", games);
@@ -130,6 +137,11 @@ impl Scenario {
     fn export(&self, folder: &str) -> Export {
         let schema = self.schema();
         let mut files = FileSet::default();
+        let mut game = schema.name.clone();
+        if let Some(file) = self.game_file() {
+            files.0 = file.texts();
+            game = format!("{folder}{}", file.name());
+        }
         let mut export =
             |mention: StrategyOrFile<'_>| self.export_strategy_or_file(mention, folder, &mut files);
         let mut players: Vec<String> = self
@@ -158,6 +170,7 @@ impl Scenario {
             path.insert_str(0, folder);
         }
         Export {
+            game,
             players,
             across,
             rules,
@@ -272,7 +285,7 @@ impl FileSet {
     }
 }
 
-fn toml_line(key: &str, value: impl Into<RuleValue>) -> String {
+pub(crate) fn toml_line(key: &str, value: impl Into<RuleValue>) -> String {
     let key = if key.split('.').all(is_bare_key) {
         key.into()
     } else {

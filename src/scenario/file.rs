@@ -31,20 +31,24 @@ impl Scenario {
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
             return Err(missing_game_error(source, &entries, &loader.games));
         };
+        let is_strategy = |entry: &&Entry| STRATEGY_SECTIONS.contains(&entry.key.as_str());
+        let strategy_section = entries.iter().find(is_strategy);
         let game = loader
-            .games
-            .find(node.to_str("game")?)
-            .map_err(|error| error.at(&node.place))?;
-        let mut scenario = Self::as_written(game, loader.clone())?;
-        if let Some(entry) = entries
-            .iter()
-            .find(|entry| STRATEGY_SECTIONS.contains(&entry.key.as_str()))
-        {
+            .game(Path::new(node.to_str("game")?), directory)
+            .map_err(|error| match strategy_section {
+                Some(entry) => entry
+                    .error("this is a strategy, not a scenario")
+                    .help("name its game as the scenario, and seat this file")
+                    .example(PLAYERS, format!("{}*2", source.name)),
+                None => error.at(&node.place),
+            })?;
+        let mut scenario = Self::as_written(&game, loader.clone())?;
+        if let Some(entry) = strategy_section {
             return Err(entry
                 .error("this is a strategy, not a scenario")
                 .help(format!(
                     "name `{}` as the scenario, and seat this file",
-                    game.schema().name
+                    scenario.game_argument()
                 ))
                 .example(
                     PLAYERS,
@@ -166,7 +170,9 @@ fn read_game_count(node: &Node) -> Result<u64> {
 fn missing_game_error(source: &Source, entries: &[Entry], games: &Registry) -> Error {
     let lines = games
         .schemas()
-        .map(|game| format!("game = \"{}\"", game.name));
+        .map(|game| game.name.as_str())
+        .chain(["FILE.py"])
+        .map(|game| format!("game = \"{game}\""));
     let misspelt = entries
         .iter()
         .find(|entry| entry.key != "games" && strsim::damerau_levenshtein(&entry.key, "game") <= 1);

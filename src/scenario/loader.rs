@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::input::read_input;
 use super::strategy::{FindBase, StrategyFile};
 use crate::error::{Error, Result, Source};
-use crate::model::{FileKind, Registry, RuleFile, Schema};
+use crate::model::{FileKind, GameFile, Registry, RuleFile, Schema};
 
 pub(crate) struct Loader {
     pub(super) games: Registry,
+    /// The scenario's game, once it is loaded, unless it is a built-in one.
+    game_file: OnceLock<Arc<GameFile>>,
     texts: Cache<Source>,
     strategies: Cache<StrategyFile>,
     rule_files: Cache<RuleFile>,
@@ -38,6 +40,7 @@ impl Loader {
     pub fn in_memory(games: &Registry, files: impl IntoIterator<Item = Arc<Source>>) -> Self {
         let loader = Self {
             games: games.clone(),
+            game_file: OnceLock::new(),
             texts: Cache::default(),
             strategies: Cache::default(),
             rule_files: Cache::default(),
@@ -50,6 +53,14 @@ impl Loader {
                 .map(|source| (loader.cache_key(Path::new(&source.name)), source)),
         );
         loader
+    }
+
+    pub(super) fn game_file(&self) -> Option<&Arc<GameFile>> {
+        self.game_file.get()
+    }
+
+    pub(super) fn set_game_file(&self, file: &Arc<GameFile>) {
+        self.game_file.get_or_init(|| file.clone());
     }
 
     /// The text of every file read so far, by its path.
@@ -171,7 +182,10 @@ impl Loader {
         // A bundled strategy's text is cached like a file that was read, so that stored jobs
         // include it and play the same even if a later release changes that strategy.
         let path = PathBuf::from(format!("{BUNDLED_PATH_PREFIX}{name_or_path}"));
-        let name = format!("strategies/{}/{name_or_path}.toml", schema.name);
+        let name = match self.game_file() {
+            Some(file) => format!("{} (strategy {name_or_path})", file.name()),
+            None => format!("strategies/{}/{name_or_path}.toml", schema.name),
+        };
         lock(&self.texts)
             .entry(path.clone())
             .or_insert_with(|| Source::new(name, text));
@@ -191,12 +205,13 @@ impl Loader {
 
     /// The error for an unknown strategy. It suggests a similar bundled name, or one from `known`.
     fn unknown_strategy(&self, schema: &Schema, name: &str, known: &[&str]) -> Error {
-        let game = &schema.name;
+        let game = self.game_file().map_or(&*schema.name, |file| file.name());
         let error = Error::input(format!("{game} has no strategy `{name}`"));
-        if let Some(other) = self
-            .games
-            .schemas()
-            .find(|other| other.bundled_strategy_text(name).is_some())
+        if self.game_file().is_none()
+            && let Some(other) = self
+                .games
+                .schemas()
+                .find(|other| other.bundled_strategy_text(name).is_some())
         {
             let error = error.help(format!("`{name}` plays {}", other.name));
             return error.command_help(format!("`evenodds list {game}` shows this game's"));

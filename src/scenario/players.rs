@@ -10,7 +10,6 @@ use super::strategy::StrategyFile;
 use super::syntax::seat_number;
 use crate::error::{Error, Place, Result, Source};
 use crate::model::{MAX_PLAYERS, Player, RuleValue, Strategy};
-use crate::text::counted;
 
 /// One item of a list of players: a name or a path, perhaps with a count, as in `greedy*3`.
 struct PlayerItem<'a> {
@@ -228,18 +227,52 @@ impl Scenario {
         if schema.player_counts.contains(&count) {
             return Ok(());
         }
-        let fewest = *schema.player_counts.start();
-        let most = *schema.player_counts.end();
-        let allowed = if fewest == most {
-            counted(most as u64, "player")
-        } else {
-            format!("{fewest} to {most} players")
+        let allowed = schema.player_counts_text();
+        let game = self.game_name();
+        let message = format!("{game} is for {allowed}, but this table has {count}");
+        Err(Error::input(message).help("`game(fewest=…, most=…)` in the file sets the limits"))
+    }
+
+    /// A warning for each seated strategy whose file says that it plays another game. A game file
+    /// takes such a strategy if its rules fit, since two versions of one game have different names.
+    /// A name that one of the game file's own strategies gives is taken for the game's.
+    pub(super) fn other_games_strategy_warnings(&self) -> Vec<String> {
+        let schema = self.schema();
+        let mut warnings = Vec::new();
+        for file in self.present_files() {
+            if file.game == schema.name || !self.seats.contains(&file.name) {
+                continue;
+            }
+            let own_strategies = bundled_strategies(schema).unwrap_or_default();
+            if own_strategies.iter().all(|own| own.game != file.game) {
+                warnings.push(format!(
+                    "`{}` says `game = \"{}\"`, and is used for {}",
+                    file.name,
+                    file.game,
+                    self.game_name()
+                ));
+            }
+        }
+        warnings
+    }
+
+    /// The strategy `named`, compiled for this scenario's game. It may have been loaded for another
+    /// version of the game, whose decisions and features are numbered differently.
+    pub(super) fn for_own_game(&self, named: &NamedStrategy) -> Result<NamedStrategy> {
+        let schema = self.schema();
+        let Some(file) = named.file().filter(|file| !file.is_compiled_for(schema)) else {
+            return Ok(named.clone());
         };
-        let message = format!(
-            "{} is for {allowed}, but this table has {count}",
-            schema.name
-        );
-        Err(Error::input(message).help("`game(fewest=…, most=…)` in its file sets the limits"))
+        let own = if file.came_with_its_game {
+            self.loader
+                .strategy(schema, &file.name, Path::new(""), &[])?
+        } else {
+            file.compiled_for(&self.loader.games, schema)?
+        };
+        Ok(NamedStrategy {
+            source: StrategySource::File(own),
+            ..named.clone()
+        })
     }
 
     pub(super) fn set_seats(&mut self, names: Vec<String>) {

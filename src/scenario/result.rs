@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::canonical::{NamedText, StrategyText};
 use super::definition::{NamedStrategy, Scenario, StrategySource};
+use super::game_file::GameFileText;
 use super::loader::Loader;
 use super::node::Entry;
 use super::strategy::{FindBase, StrategyFile};
@@ -41,6 +42,7 @@ struct ResultFile {
 #[derive(Deserialize)]
 struct ResultScenario {
     game: String,
+    game_file: Option<GameFileText>,
     players: Vec<String>,
     rules: Map<String, Json>,
     params: Map<String, Json>,
@@ -89,6 +91,9 @@ impl Scenario {
         );
         let mut scenario = Self::from_json(file, &json, &loader.games)?;
         scenario.history.played_with = played_with;
+        if let Some(game_file) = scenario.game_file() {
+            loader.set_game_file(game_file);
+        }
         Ok(Self { loader, ..scenario })
     }
 
@@ -105,7 +110,15 @@ impl Scenario {
                 .iter()
                 .map(|(name, text)| Source::new(name, text)),
         );
-        let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(loader))?;
+        let game = match &stored.game_file {
+            Some(text) => {
+                let game_file = text.load(&stored.game, games)?;
+                loader.set_game_file(&game_file);
+                game_file.game.clone()
+            }
+            None => games.find(&stored.game)?.clone(),
+        };
+        let mut scenario = Self::as_written(&game, Arc::new(loader))?;
         for (name, text) in &stored.strategies {
             scenario.read_stored_strategy(file, name, text.as_ref())?;
         }

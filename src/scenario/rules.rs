@@ -253,12 +253,12 @@ impl Scenario {
         const NOT_A_RULE: &str =
             "it is no rule: put it at the top of a scenario file, or give it on its own";
         let schema = self.schema();
-        let error = Error::input(format!("{} has no key `{key}`", schema.name));
+        let error = Error::input(format!("{} has no key `{key}`", self.game_name()));
         let mut other_games = self
             .loader
             .games
             .schemas()
-            .filter(|other| other.name != schema.name);
+            .filter(|other| self.game_file().is_none() && other.name != schema.name);
         if let Some(other) = other_games.find(|other| other.rule_set_by(key).is_some()) {
             let error = error.help(format!("it is a key of {}", other.name));
             return error

@@ -8,7 +8,7 @@ use super::node::{Entry, parse_file};
 use super::ranges::ParamRange;
 use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{PlayoutSearch, Policy, Registry, RuleValue, Schema};
-use crate::script::{Param, Parser, Program, Script, Type, check_param_name};
+use crate::script::{Param, Parser, Program, Script, Type, Vocabulary, check_param_name};
 
 // The allowed number of play-outs for each option, and the most parameters in a strategy file. We
 // chose both by judgement, far above what a strategy needs, to bound time and memory.
@@ -23,6 +23,12 @@ pub(crate) struct StrategyFile {
     pub name: String,
     pub about: String,
     pub source: Arc<Source>,
+    /// The game that the file says it plays.
+    pub(super) game: String,
+    /// Whether it is a bundled strategy of the game that it was compiled for.
+    pub(super) came_with_its_game: bool,
+    /// The decisions and features that `script` refers to by number.
+    vocabulary: Arc<Vocabulary>,
     /// The parameters that a scenario can override: the entries of the file's `[params]`, and then
     /// `playouts` if the file has a `[search]` section.
     pub params: Vec<FileParam>,
@@ -61,35 +67,52 @@ impl StrategyFile {
         find_base: Option<FindBase<'_>>,
     ) -> Result<Arc<Self>> {
         let entries = parse_file(&source)?;
-        let game = find(&entries, "game");
-        if let Some(Entry { node, .. }) = game
-            && let played = node.to_str("game")?
-            && played != schema.name
-        {
-            games.find(played).map_err(|error| error.at(&node.place))?;
-            let message = format!(
-                "`{name}` is a strategy for {played}, but the game is {}",
-                schema.name
-            );
-            return Err(Error::input(message).at(&node.place));
+        let parsed = || Self::from_entries(schema, name, source.clone(), &entries, find_base);
+        let Some(Entry { node, .. }) = find(&entries, "game") else {
+            return parsed();
+        };
+        let played = node.to_str("game")?;
+        if played == schema.name {
+            return parsed();
         }
-        for entry in &entries {
+        // Two versions of a game file have different names, so a strategy for another game is
+        // refused there only if it does not fit.
+        if !games.is_built_in(schema) {
+            let label = format!("it was written for this game, and not for {}", schema.name);
+            return parsed().map_err(|error| error.also_at(&node.place, label));
+        }
+        let message = format!(
+            "`{name}` is a strategy for {played}, but the game is {}",
+            schema.name
+        );
+        let error = games.find(played).err();
+        Err(error.unwrap_or(Error::input(message)).at(&node.place))
+    }
+
+    fn from_entries(
+        schema: &Schema,
+        name: &str,
+        source: Arc<Source>,
+        entries: &[Entry],
+        find_base: Option<FindBase<'_>>,
+    ) -> Result<Arc<Self>> {
+        for entry in entries {
             check_top_level_key(schema, entry)?;
         }
-        if game.is_none() {
+        let Some(game) = find(entries, "game") else {
             let error = Error::input(format!(
                 "`{}` does not say which game it plays",
                 source.name
             ));
             return Err(error.help(format!("start it with `game = \"{}\"`", schema.name)));
-        }
-        let search = find(&entries, "search")
+        };
+        let search = find(entries, "search")
             .map(|entry| read_search(name, entry, find_base))
             .transpose()?;
 
         let mut params = read_params(
             schema,
-            section_entries(&entries, "params")?,
+            section_entries(entries, "params")?,
             search.is_some(),
         )?;
         let mut script_params = Vec::new();
@@ -118,7 +141,7 @@ impl StrategyFile {
             key,
             key_place,
             node,
-        } in section_entries(&entries, "train")?
+        } in section_entries(entries, "train")?
         {
             let phrase = node.to_phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
             ranges.push(
@@ -128,21 +151,38 @@ impl StrategyFile {
         }
         let keys = schema.key_kinds();
         let parser = Parser::new(&schema.vocabulary, &keys, &script_params, search.is_some());
-        let programs = read_programs(schema, &section_entries(&entries, "decide")?, parser)?;
+        let programs = read_programs(schema, &section_entries(entries, "decide")?, parser)?;
         let script = Script {
             programs,
             params: script_params,
         };
-        let about = find(&entries, "about").map_or(Ok(""), |entry| entry.node.to_str("about"))?;
+        let about = find(entries, "about").map_or(Ok(""), |entry| entry.node.to_str("about"))?;
         Ok(Arc::new(Self {
             name: name.into(),
             about: about.into(),
+            game: game.node.to_str("game")?.into(),
+            came_with_its_game: schema.bundled_strategy_text(name) == Some(&source.text),
+            vocabulary: schema.vocabulary.clone(),
             source,
             params,
             ranges,
             script,
             search,
         }))
+    }
+
+    pub(super) fn is_compiled_for(&self, schema: &Schema) -> bool {
+        Arc::ptr_eq(&self.vocabulary, &schema.vocabulary)
+    }
+
+    /// The same text, compiled for the game of `schema`.
+    pub(super) fn compiled_for(&self, games: &Registry, schema: &Schema) -> Result<Arc<Self>> {
+        let find_base = |_: &str| {
+            let base = self.play_out_strategy().expect("the text names a base");
+            base.compiled_for(games, schema)
+        };
+        let source = self.source.clone();
+        Self::parse(games, schema, &self.name, source, Some(&find_base))
     }
 
     pub fn uses_play_outs(&self) -> bool {

@@ -331,18 +331,28 @@ pub(crate) fn at_table(error: Error, set: &[Override]) -> Error {
     }
 }
 
+/// Fails unless the versions are all of one built-in game, or all come from game files. Any two game
+/// files may be versions of one game.
 fn check_one_game(versions: &[Scenario]) -> Result<()> {
-    match &without_duplicates(
-        versions
-            .iter()
-            .map(|version| version.schema().name.to_string()),
-    )[..]
-    {
-        [first, second, ..] => Err(Error::input(format!(
-            "`diff` needs scenarios of one game, not {first} and {second}"
-        ))),
-        _ => Ok(()),
+    let first = &versions[0];
+    for other in &versions[1..] {
+        let error = Error::input(format!(
+            "`diff` needs scenarios of one game, not {} and {}",
+            first.game_name(),
+            other.game_name()
+        ));
+        match (first.game_file(), other.game_file()) {
+            (Some(_), Some(_)) => {}
+            (None, None) if first.game_name() == other.game_name() => {}
+            (None, None) => return Err(error),
+            _ => {
+                return Err(error.help(
+                    "a built-in game and a game file share no dice; `run` each of them instead",
+                ));
+            }
+        }
     }
+    Ok(())
 }
 
 /// Copies the first version's games, precision, seed, rotation and goals to the later versions.

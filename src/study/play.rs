@@ -163,10 +163,10 @@ fn play_table<P: Probe>(
     let mut metrics = Figures::default();
     let mut readings = Vec::new();
     for batch in groups.chunks(at_once) {
-        for result in runner.each(batch.len(), |index| {
+        for result in runner.try_each(batch.len(), |index| {
             play_group(cells, batch[index], probe, runner)
-        }) {
-            let Some(group) = result? else {
+        })? {
+            let Some(group) = result else {
                 totals.is_partial = true;
                 continue;
             };

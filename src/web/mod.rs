@@ -1,10 +1,11 @@
 //! The workbench: a server on loopback, and the page that it serves. It reaches the rest only
 //! through `api`.
 //!
-//! The server keeps no work. The page holds the settings and files, and sends them with each
-//! question.
+//! The server keeps the games, but no work. The page holds the settings and files, and sends them
+//! with each question.
 
 mod files;
+mod games;
 mod guard;
 mod jobs;
 mod problem;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use super::games::Games;
 use super::jobs::{Length, Reply};
 use super::problem::problem_json;
 use super::settings::Settings;
@@ -78,13 +79,17 @@ impl Question {
         }
     }
 
-    pub fn answer(self, reply: &Reply) -> Result<()> {
-        let Self { settings, ask } = self;
+    pub fn answer(self, games: &Games, reply: &Reply) -> Result<()> {
+        let Self { mut settings, ask } = self;
+        games.add_files_to(&mut settings);
         match ask {
-            Ask::Open => reply.answer(settings.scenario()?.checked()?.settings()),
+            Ask::Open => reply.answer(games.open(&settings.scenario()?)?),
             Ask::Outline => reply.answer(settings.scenario()?.outline()?),
             Ask::Read { key } => reply.answer(readings(&settings, &key)),
-            Ask::Live { pinned, wide } => {
+            Ask::Live { mut pinned, wide } => {
+                if let Some(pinned) = &mut pinned {
+                    games.add_files_to(pinned);
+                }
                 let scenario = settings.scenario()?;
                 let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
                 run_live(&scenario, pinned.as_ref(), &reply.cancel, |stage| {

@@ -14,17 +14,19 @@ use axum::routing::{get, post};
 use serde_json::{Value as Json, json};
 
 use super::files::{INDEX, page_files};
+use super::games::Games;
 use super::guard::{Secret, admit};
 use super::jobs::{Jobs, Length, Refusal};
 use super::question::Question;
-use crate::api::{Result, Scenario, catalogue, text_of};
+use crate::api::{Result, Scenario, text_of};
 
 /// Room for a few files of the largest size that a scenario may name.
 const MOST_MEBIBYTES: usize = 4;
 
 struct Workbench {
-    /// The games, and the settings of the scenario that the command named.
-    start: Json,
+    games: Games,
+    /// The settings of the scenario that the command named.
+    settings: Option<Json>,
     /// By path: a content type and a text.
     files: HashMap<String, (&'static str, &'static str)>,
     jobs: Jobs,
@@ -34,10 +36,11 @@ type Shared = State<Arc<Workbench>>;
 type Upload = Result<Bytes, BytesRejection>;
 
 pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Router> {
-    let scenario = scenario.map(Scenario::checked).transpose()?;
-    let start = json!({"games": catalogue()?, "settings": scenario.map(Scenario::settings)});
+    let games = Games::new()?;
+    let settings = scenario.map(|scenario| games.open(scenario)).transpose()?;
     let workbench = Workbench {
-        start,
+        games,
+        settings,
         files: page_files(),
         jobs: Jobs::new(),
     };
@@ -49,10 +52,7 @@ pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Rout
             "/{secret}/",
             get(async |workbench: Shared| file(&workbench, INDEX)),
         )
-        .route(
-            "/{secret}/start",
-            get(async |workbench: Shared| json_line(&workbench.start)),
-        )
+        .route("/{secret}/start", get(start))
         .route(
             "/{secret}/jobs",
             get(async |workbench: Shared| json_line(&json!({"running": workbench.jobs.running()}))),
@@ -81,6 +81,10 @@ fn file(workbench: &Workbench, path: &str) -> Response {
     }
 }
 
+async fn start(workbench: Shared) -> Response {
+    json_line(&json!({"games": workbench.games.catalogue(), "settings": workbench.settings}))
+}
+
 async fn ask(workbench: Shared, body: Upload) -> Result<Response, Refusal> {
     let unreadable = |error| {
         (
@@ -90,9 +94,10 @@ async fn ask(workbench: Shared, body: Upload) -> Result<Response, Refusal> {
     };
     let question: Question =
         serde_json::from_slice(&body.map_err(too_large)?).map_err(unreadable)?;
-    workbench
-        .jobs
-        .start(question.length(), move |reply| question.answer(reply))
+    let for_job = workbench.0.clone();
+    workbench.jobs.start(question.length(), move |reply| {
+        question.answer(&for_job.games, reply)
+    })
 }
 
 /// A dropped file's text, read as the command line would read it. Its name is only for errors.

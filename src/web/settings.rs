@@ -9,7 +9,7 @@ use crate::api::{Error, Result, Scenario, parse_games};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {
-    /// A game's name, or one of `files`.
+    /// A game's name in the page's menu, or one of `files`.
     pub game: String,
     #[serde(default)]
     players: Vec<String>,

@@ -531,13 +531,13 @@ impl Evaluator for TuneSearch<'_> {
     }
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        let played = self.runner.each(looks.len(), |index| {
+        let played = self.runner.try_each(looks.len(), |index| {
             let Look { candidate, trials } = looks[index];
             self.tune
                 .look_at(&self.candidates[candidate], trials, self.runner)
-        });
+        })?;
         for (look, candidate) in looks.iter().zip(played) {
-            self.candidates[look.candidate] = candidate?;
+            self.candidates[look.candidate] = candidate;
         }
         Ok(())
     }

@@ -102,7 +102,7 @@ pub(crate) fn mean_trained_metric_by_candidate(
 ) -> Result<Vec<Estimate>> {
     mean_over_tables(learners, runner, |learner, runner| {
         let table = learner.trial_table(values)?;
-        let aims = runner.each(candidates.len(), |index| {
+        runner.try_each(candidates.len(), |index| {
             let newcomer = learner.player(&candidates[index]);
             let mut design = match rotation.map(|rotation| rotation % learner.players()) {
                 None => learner.newcomer_design(&table, &[newcomer], each.seed, runner)?,
@@ -116,8 +116,7 @@ pub(crate) fn mean_trained_metric_by_candidate(
             let tally =
                 play_whole_deals(&design, each.games, &runner.within(Scope::Candidate(index)))?;
             Ok(design.sample(&tally, 0).get(&learner.aim.metric()))
-        });
-        aims.into_iter().collect()
+        })
     })
 }
 

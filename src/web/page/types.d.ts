@@ -181,8 +181,8 @@ interface Scene<Board = unknown> {
 
 interface GameEvent {
   round: number;
-  /** From 0. */
-  seat: number;
+  /** From 0. A line that a game file prints has none. */
+  seat: number | null;
   kind: string;
   text: string;
   details: Record<string, string | number | boolean>;

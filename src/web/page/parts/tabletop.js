@@ -75,7 +75,8 @@ function dice({ details }) {
  * @param {Attributes} attributes
  */
 export function eventLine(event, attributes = {}) {
-  return html("li", attributes, seatMark(event.seat), html("span", {}, event.text), dice(event));
+  const mark = event.seat === null ? html("span", {}) : seatMark(event.seat);
+  return html("li", attributes, mark, html("span", {}, event.text), dice(event));
 }
 
 /**
@@ -104,7 +105,8 @@ function activeSeats(played, step) {
   if (isEnd(played, step)) return played.winners;
   if (played.asked && step === played.steps.length - 1) return [played.asked.seat];
   const [from] = eventsOf(played, step);
-  return step > 0 ? [played.events[from].seat] : [];
+  const mover = step > 0 ? played.events[from]?.seat : null;
+  return typeof mover === "number" ? [mover] : [];
 }
 
 /**

@@ -19,7 +19,7 @@ const MOST_CANDIDATES = 100;
  */
 
 /**
- * Every scenario or result, with its settings or with what keeps it from opening.
+ * Every scenario, game file or result, with its settings or with what keeps it from opening.
  * @param {GivenFile[]} given
  * @param {Reader} reader
  * @param {GivenFile[]} atHand The files that the page has already. One serves only if no given file has its name.
@@ -27,16 +27,16 @@ const MOST_CANDIDATES = 100;
  */
 export async function scenariosAmong(given, reader, atHand = []) {
   const spare = atHand.filter((one) => given.every(({ path }) => baseName(path) !== one.path));
-  const candidates = given.filter(({ path }) => /\.(toml|json)$/i.test(path));
+  const candidates = given.filter(({ path }) => /\.(toml|json|py)$/i.test(path) && baseName(path) !== "evenodds.py");
   if (candidates.length > MOST_CANDIDATES) {
-    const problem = plainProblem(`there are over ${MOST_CANDIDATES} TOML and JSON files here; choose a smaller folder`);
+    const problem = plainProblem(`there are over ${MOST_CANDIDATES} possible scenarios here; choose a smaller folder`);
     return [{ path: "", problem }];
   }
   const found = [];
   for (const { path, file } of candidates) {
     try {
       const text = await reader.textOf(file);
-      if (isStrategy(text)) continue;
+      if (!/\.py$/i.test(path) && isStrategy(text)) continue;
       const { settings, used } = await opened(path, text, [...given, ...spare], reader);
       const reused = used.filter((name) => spare.some((one) => one.path === name));
       found.push({ path, settings, reused });
