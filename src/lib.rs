@@ -39,23 +39,24 @@
 //! # Ok::<(), evenodds::Error>(())
 //! ```
 //!
-//! [`Scenario::from_memory`] takes scenarios, strategies and maps that are not on the disk. For a
-//! player that a strategy file cannot describe, implement [`Strategy`]; `examples/bot.rs` is a
-//! whole one.
+//! [`Scenario::from_memory`] takes game files, scenarios, strategies and maps that are not on the
+//! disk. For a player that a strategy file cannot describe, implement [`Strategy`];
+//! `examples/bot.rs` is a whole one.
 //!
 //! # Features
 //!
 //! All of these are on by default. With `default-features = false` everything else stays, and
-//! polars, resvg, axum and clap are not compiled, which makes the first build several times
-//! quicker.
+//! polars, resvg, Cranelift, axum and clap are not compiled, which makes the first build several
+//! times quicker.
 //!
 //! | feature | adds | compiles |
 //! |---|---|---|
-//! | `cli` | the `evenodds` command with its workbench, and the four features below | clap, axum |
+//! | `cli` | the `evenodds` command with its workbench, and the five features below | clap, axum |
 //! | `breakdown` | `Job::breakdown` | polars |
 //! | `report` | `Job::report`, and `breakdown` | polars |
 //! | `parquet` | tables as Parquet, in [`FileOptions`] | polars |
 //! | `png` | charts as PNG, in [`FileOptions`] | resvg |
+//! | `python` | game files, as in `Scenario::load("farkle.py")` | Cranelift, ruff's parser |
 
 #![warn(missing_docs)]
 // The command line uses every internal item. Without it some are left over, which is not worth a

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::game_files::fair::fair_in;
 use crate::sandbox::{Outcome, Sandbox};
 
 const SIGNALS: [&str; 3] = ["INT", "TERM", "HUP"];
@@ -208,13 +209,20 @@ fn played(outcome: &Outcome) -> u64 {
         .unwrap()
 }
 
+fn assert_resumes(line: &str, saved: &str) {
+    assert_resumes_in(
+        &Sandbox::new(),
+        &format!("{line} --players rusher*4"),
+        saved,
+    );
+}
+
 /// Kills the job once it has saved, resumes it and stops it with a signal, and resumes it to its
 /// end.
-fn assert_resumes(line: &str, saved: &str) {
-    let (sandbox, line) = (Sandbox::new(), format!("{line} --players rusher*4"));
+fn assert_resumes_in(sandbox: &Sandbox, line: &str, saved: &str) {
     let whole = sandbox.run(&format!("{line} --out whole"));
     let mut child = sandbox.start(&format!("{line} --out out {SLOWLY}"), "out");
-    wait_for(&sandbox, saved, &mut child);
+    wait_for(sandbox, saved, &mut child);
     child.kill().and_then(|()| child.wait()).unwrap();
 
     let child = sandbox.start(&format!("{line} --out out --resume {SLOWLY}"), "out");
@@ -249,6 +257,11 @@ fn assert_resumes(line: &str, saved: &str) {
 fn a_run_resumes() {
     assert_resumes("run raptor --games 10M", CHECKPOINT);
     assert_resumes("run raptor --precision 0.0003 --rotate", CHECKPOINT);
+}
+
+#[test]
+fn a_run_of_a_game_file_resumes() {
+    assert_resumes_in(&fair_in(""), "run fair.py --games 10M", CHECKPOINT);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod docs;
 mod experiments;
 mod files;
 mod folders;
+mod game_files;
 mod habits;
 mod jobs;
 mod layers;

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use crate::sandbox::Sandbox;
 
 /// A small job for each command. `serve` has tests of its own.
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 18] = [
     "report raptor --set squares=2 --games 20",
     "run raptor",
     "compare raptor rusher balanced",
@@ -21,6 +21,7 @@ const COMMANDS: [&str; 17] = [
     "rules raptor",
     "solve raptor",
     "replay raptor --game shortest",
+    "new mine",
     "init raptor",
     "list raptor",
     "shard job.json 1/2 --out shard",
@@ -30,7 +31,7 @@ const COMMANDS: [&str; 17] = [
 ];
 
 /// Each flag with a value. A line that starts with a command is for that command alone.
-const FLAGS: [&str; 35] = [
+const FLAGS: [&str; 36] = [
     "--across squares=3,4",
     "--adapt balanced.risk=0.3,0.4",
     "--against cautious",
@@ -49,6 +50,7 @@ const FLAGS: [&str; 35] = [
     "replay --games 2",
     "--goal 'rounds > 2'",
     "compare --goal 'win_rate.rusher < 0.99'",
+    "--like cards",
     "--log log.csv",
     "--no-rotate",
     "--out other",

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
+use crate::game_files::fair;
 use crate::sandbox::{Sandbox, number};
 
 /// A server of the test's own, on a free port.
@@ -719,4 +720,72 @@ fn what_lies_in_the_fog_changes_nothing_that_a_player_is_sent() {
         (&second["steps"][0], &ending(1))
     );
     assert_ne!(first["events"], second["events"]);
+}
+
+fn last_score(workbench: &Workbench, settings: &Json) -> Json {
+    workbench.answer(settings, &live())["run"]["result"]["metrics"]["score"].clone()
+}
+
+#[test]
+fn a_served_game_file_has_its_controls_and_the_figures_of_the_command_line() {
+    let sandbox = fair::fair_in("game/");
+    let workbench = Workbench::start(&sandbox, "game/fair.py");
+    let start: Json = serde_json::from_str(&workbench.get("start").body).unwrap();
+    let game = start["games"].as_array().unwrap().last().unwrap();
+    assert_eq!(game["name"], start["settings"]["game"]);
+    assert_eq!(game["most_players"], 4);
+    assert_eq!(game["keys"][0]["seat_entry"], 3);
+    assert_eq!(game["keys"][1]["range"], json!([-1.0, 2.0, 0.01]));
+
+    let mut settings = start["settings"].clone();
+    settings["games"] = "3k".into();
+    settings["set"] = json!({"prizes.gold_cup.worth": "20"});
+    let outline = workbench.answer(&settings, &json!("outline"));
+    let taken_away = Sandbox::new();
+    for (name, text) in outline["files"].as_object().unwrap() {
+        taken_away.write(name, text.as_str().unwrap());
+    }
+    let command = fair::printed_command(outline["command"].as_str().unwrap());
+    let expected = &taken_away.json(command)["metrics"]["score"];
+    assert_eq!(last_score(&workbench, &settings), *expected);
+}
+
+#[test]
+fn a_dropped_game_file_opens_beside_another_of_its_name() {
+    let sandbox = fair::fair_in("");
+    let workbench = Workbench::start(&sandbox, "fair.py");
+    let mut dropped = json!({"game": "fair.py", "files": {"fair.py": fair::GAME}});
+    for (name, text) in [
+        ("bold.toml", fair::BOLD),
+        ("prizes.csv", "Name,Worth,Odds\nPie,5,1"),
+    ] {
+        dropped["files"][name] = text.into();
+    }
+    let mut opened = workbench.answer(&dropped, &json!("open"));
+    assert_eq!(opened["game"], "fair.py (2)");
+    assert!(workbench.get("start").body.contains("prizes.pie.worth"));
+    opened["games"] = "100".into();
+    assert_eq!(last_score(&workbench, &opened)["value"], 23.0);
+    let served = last_score(&workbench, &json!({"game": "fair.py", "games": "1k"}));
+    assert!((number(&served["value"]) - 13.0).abs() < 1.0, "{served}");
+}
+
+#[test]
+fn a_game_file_that_fails_or_loops_leaves_the_server_running() {
+    let (_sandbox, workbench) = started();
+    let start = "\"\"\"Fail.\"\"\"\nfrom dataclasses import dataclass\n@dataclass\nclass Player:\n    \
+                 score: int = 0\ndef play(players):\n";
+    for body in [
+        "    return players[9]",
+        "    while True: players[0].score = 1 - players[0].score",
+        "    return play(players) or players[0]",
+        "    import os",
+    ] {
+        let settings = json!({"game": "g.py", "files": {"g.py": format!("{start}{body}\n")}});
+        let problem = workbench.problem(&settings, &live());
+        assert_eq!(problem["place"]["line"], 7, "{problem}");
+        workbench.wait_for_jobs(0);
+    }
+    let pig = last_score(&workbench, &json!({"game": "pig", "games": "100"}));
+    assert!(number(&pig["value"]) > 50.0);
 }
