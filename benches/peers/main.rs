@@ -2,11 +2,12 @@
 //!
 //!     cargo bench --bench peers [-- PART...]
 //!
-//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`,
+//! The parts are `peers` (the default), `files`, `general`, `engines`, `scaling`, `sweeps`, `log`,
 //! `breakdown`, `search` and `all`. `EVENODDS` names another binary, `BENCH_ENGINE` an engine
 //! (`auto`), `BENCH_SECONDS` the length of one run (0.6) and `BENCH_REPEATS` how many runs each
 //! median is taken over (5).
 
+mod game_files;
 mod measure;
 mod parts;
 mod programs;
@@ -18,8 +19,9 @@ use programs::Bench;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("peers", parts::peers),
+    ("files", game_files::game_files),
     ("general", parts::general),
     ("engines", parts::engines),
     ("scaling", parts::scaling),

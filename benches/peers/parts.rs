@@ -387,7 +387,7 @@ fn playouts(stderr: &str) -> Option<f64> {
         .ok()
 }
 
-fn show(title: &str, header: &[&str], rows: Vec<Vec<String>>) {
+pub fn show(title: &str, header: &[&str], rows: Vec<Vec<String>>) {
     let mut table = comfy_table::Table::new();
     table
         .load_style(ASCII_MARKDOWN)
@@ -400,7 +400,7 @@ fn show(title: &str, header: &[&str], rows: Vec<Vec<String>>) {
     println!("\n{title}\n\n{table}");
 }
 
-fn short(number: f64) -> String {
+pub fn short(number: f64) -> String {
     match number {
         1e6.. => format!("{:.2}M", number / 1e6),
         1e4.. => format!("{:.0}k", number / 1e3),
@@ -408,14 +408,14 @@ fn short(number: f64) -> String {
     }
 }
 
-fn times(ratio: f64) -> String {
+pub fn times(ratio: f64) -> String {
     format!("{ratio:.2}")
 }
 
-fn millis(seconds: f64) -> String {
+pub fn millis(seconds: f64) -> String {
     format!("{:.1}", seconds * 1e3)
 }
 
-fn verdict(target: f64, is_met: bool) -> String {
+pub fn verdict(target: f64, is_met: bool) -> String {
     format!("{target} {}", if is_met { "met" } else { "missed" })
 }

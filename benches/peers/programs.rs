@@ -1,4 +1,4 @@
-//! The three programs, built and ready to be timed.
+//! The programs, built and ready to be timed.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -167,18 +167,31 @@ impl Bench {
                 ]),
                 games,
             )?;
-            let told: serde_json::Value = serde_json::from_str(&cost.stdout)?;
-            let seconds = |name: &str| {
-                told[name]
-                    .as_f64()
-                    .ok_or("the Numba peer did not tell its time")
-            };
-            Ok(Cost {
-                cpu: seconds("cpu_seconds")?,
-                wall: seconds("wall_seconds")?,
-                ..cost
-            })
+            with_own_times(cost)
         })
+    }
+
+    /// A game file on CPython, with random players. It times itself too.
+    pub fn cpython(&self, file: &str) -> Player<'_> {
+        let path = self.scratch.join(file);
+        Box::new(move |games| {
+            let mut command = Command::new("python3");
+            command.args(["-B", &format!("{ROOT}/benches/cpython/play.py")]);
+            command.arg(&path).arg(games.to_string());
+            command.env("PYTHONPATH", format!("{ROOT}/games"));
+            with_own_times(Cost::of(&mut command, games)?)
+        })
+    }
+
+    /// Copies the files of a folder under `games` to where the programs run.
+    pub fn copy_game_files(&self, folder: &str) -> Result<()> {
+        for entry in std::fs::read_dir(format!("{ROOT}/games/{folder}"))? {
+            let entry = entry?;
+            if entry.file_type()?.is_file() {
+                std::fs::copy(entry.path(), self.scratch.join(entry.file_name()))?;
+            }
+        }
+        Ok(())
     }
 
     fn peer(&self) -> Command {
@@ -187,6 +200,17 @@ impl Bench {
         command.env("NUMBA_CACHE_DIR", self.scratch.join("numba-cache"));
         command
     }
+}
+
+/// The cost with the seconds that the program printed, in place of those of its whole process.
+fn with_own_times(cost: Cost) -> Result<Cost> {
+    let told: serde_json::Value = serde_json::from_str(&cost.stdout)?;
+    let cpu = told["cpu_seconds"].as_f64();
+    let wall = told["wall_seconds"].as_f64();
+    let (Some(cpu), Some(wall)) = (cpu, wall) else {
+        return Err("a peer did not tell its time".into());
+    };
+    Ok(Cost { cpu, wall, ..cost })
 }
 
 fn setting<T: FromStr + Default + PartialOrd>(name: &str, default: T) -> Result<T> {
