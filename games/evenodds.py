@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from enum import Enum
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, get_args, get_type_hints, overload
 
@@ -67,14 +68,17 @@ def sheet(file: str, kind: type[T]) -> list[T]:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252")
-    lines = text.splitlines()
+    lines = [line for line in text.splitlines(keepends=True) if line.strip(",; \t\r\n")]
+    separator = lines.pop(0)[4] if lines[0].startswith("sep=") else max(",;\t", key=lines[0].count)
     kinds = get_type_hints(kind)
+    # An empty cell is None where its field has no default.
+    required = [name for name, field in signature(kind).parameters.items() if field.default is field.empty]
+    empty: dict[str, object] = dict.fromkeys(required)
     objects = []
-    for row in csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), restval=""):
+    for row in csv.DictReader(lines, delimiter=separator, restval=""):
         cells = {_as_key(heading): cell.strip() for heading, cell in row.items() if heading}
         given = {name: _read_cell(cells[name.lower()], kinds[name]) for name in kinds if cells.get(name.lower())}
-        if given:
-            objects.append(kind(**given))
+        objects.append(kind(**empty | given))
     return objects
 
 
@@ -234,7 +238,7 @@ def _ways_by_total(dice: int, sides: int) -> list[int]:
 
 
 def _as_key(text: str) -> str:
-    return "_".join(text.lower().split())
+    return "_".join(text.lower().replace("-", " ").split())
 
 
 def _read_cell(cell: str, kind: type[Any]) -> object:
@@ -256,15 +260,13 @@ def _play_the_script() -> None:
     A game file has no code that starts a game, so this happens while it imports this module. A file with an
     `if __name__ == "__main__":` of its own is left to run that.
     """
-    script = getattr(sys.modules["__main__"], "__file__", None)
-    if script is None or Path(script).resolve() == Path(__file__).resolve():
-        return
-    text = Path(script).read_bytes()
+    script = Path(getattr(sys.modules["__main__"], "__file__", ""))
+    text = script.read_bytes() if script.is_file() else b""
     if b"\ndef play(" not in text or b"__main__" in text:
         return
     random.seed(sys.argv[1] if len(sys.argv) > 1 else None)
-    table = _Table(Path(script).parent)
-    winners = table.play(Path(script))
+    table = _Table(script.parent)
+    winners = table.play(script)
     if winners is None:
         print(f"The game is unfinished after {table.round} rounds.")
     else:

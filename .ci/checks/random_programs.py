@@ -157,7 +157,7 @@ STATEMENTS = """
 
 PLACEHOLDER = re.compile(r"<(=?)([a-z]+)(?::([a-z]+))?>")
 KINDS = list(LITERALS)
-# The chance that a template which may fail is kept when it is drawn. About a third of the programs then fail.
+# The chance that a template which may fail is kept when it is drawn. About a fifth of the programs then fail.
 RISK = 0.06
 
 Scope = dict[str, list[str]]
@@ -304,6 +304,10 @@ class Writer:
         for kind, names in scope.items():
             for name in names:
                 self.show(1, kind, name)
+        # Only a replay prints, so the score carries a digest of the variables into the rows of a run.
+        numbers = ", ".join(["trace", *scope["int"], *(f"*{name}" for name in scope["list"])])
+        self.write(1, f"for number in [{numbers}, {scope['box'][0]}.load]:")
+        self.write(2, "players[0].score = (players[0].score * 31 + number) % 1000003")
         self.show(1, "int", "trace")
         return PREAMBLE + "\n" + "\n".join(self.lines) + "\n"
 
