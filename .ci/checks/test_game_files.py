@@ -161,6 +161,12 @@ def test_an_example_leaves_the_rows_and_the_story_that_cpython_does(file, seats,
     assert assert_same_story(ROOT / "games" / file, 7, seats, strategy).lines
 
 
+@pytest.mark.parametrize("path", sorted(CASES.glob("games/*.py")), ids=lambda path: path.stem)
+def test_a_game_in_another_style_does_too(path, tmp_path):
+    assert_same_rows(path, 60, 3, "random", tmp_path / "log.csv")
+    assert assert_same_story(path, 7).lines
+
+
 def standard_error(metric):
     return (metric["high"] - metric["low"]) / 3.92
 
