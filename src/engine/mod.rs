@@ -25,3 +25,5 @@ pub(crate) use runner::{MAX_THREADS, RowSink, Runner};
 pub(crate) use sample::Sample;
 pub(crate) use shard::{Attempt, Merge, Recording};
 pub(crate) use simulator::Registered;
+#[cfg(feature = "python")]
+pub(crate) use simulator::check_reference_engine_allowed;

@@ -289,7 +289,7 @@ impl<G: Game> Simulation for Simulator<G> {
 /// Checks that falling back on the reference engine is allowed, and fails if the user asked for a
 /// SIMD engine by name. `what` describes, for the error message, the thing that only the reference
 /// engine can play.
-fn check_reference_engine_allowed(wanted: Engine, what: &str) -> Result<()> {
+pub(crate) fn check_reference_engine_allowed(wanted: Engine, what: &str) -> Result<()> {
     if matches!(wanted, Engine::Auto | Engine::Reference) {
         return Ok(());
     }

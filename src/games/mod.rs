@@ -1,6 +1,9 @@
-//! The games. Each is a folder, and a line in [`GAMES`].
+//! The games. Each built-in one is a folder, and a line in [`GAMES`]. The folder `file` makes a game
+//! of a game file.
 
 mod entry;
+#[cfg(feature = "python")]
+mod file;
 mod irps;
 mod pig;
 mod prelude;
@@ -20,6 +23,9 @@ pub(crate) static GAMES: LazyLock<Vec<GameEntry>> = LazyLock::new(|| vec![
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let built_in = GAMES.iter().map(|entry| entry.game.clone()).collect();
+    #[cfg(feature = "python")]
+    return Registry::new(built_in, Some(file::load));
+    #[cfg(not(feature = "python"))]
     Registry::new(built_in, None)
 });
 

@@ -128,19 +128,6 @@ impl Key {
         .with_default(default)
     }
 
-    #[cfg(feature = "python")]
-    pub fn number(
-        name: &str,
-        origin: DefaultOrigin,
-        default: f64,
-        range: [f64; 2],
-        meaning: &str,
-        says: impl SentenceWriter,
-    ) -> Self {
-        let domain = Domain::Number(range[0], range[1]);
-        Self::without_default(name, origin, domain, "", meaning, says).with_default(default)
-    }
-
     pub fn chance(
         name: &str,
         origin: DefaultOrigin,

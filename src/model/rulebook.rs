@@ -10,7 +10,7 @@ pub(crate) struct Rulebook<'a> {
     pub rules: &'a RuleValues,
     keys: &'a [Key],
     /// The number of players at the largest table.
-    seats: usize,
+    pub seats: usize,
     sections: Vec<Section>,
     /// Each paragraph with its heading, as a table for programs.
     paragraphs: Table,

@@ -19,8 +19,6 @@ pub(crate) use lexer::KEY_PREFIX;
 #[cfg(feature = "python")]
 pub(crate) use lexer::is_in_name;
 pub(crate) use names::{KeyKind, check_param_name};
-#[cfg(feature = "python")]
-pub(crate) use options::MOST_OPTIONS;
 pub(crate) use options::OptionSet;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};

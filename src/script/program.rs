@@ -89,7 +89,7 @@ pub(crate) enum Binary {
 
 impl Binary {
     /// Whether it gives a number, not a truth.
-    pub(super) fn is_arithmetic(self) -> bool {
+    pub fn is_arithmetic(self) -> bool {
         matches!(
             self,
             Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Min | Self::Max

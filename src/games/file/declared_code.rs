@@ -1,0 +1,181 @@
+//! Writes the Python that gives a game file's declarations their values. The numbers in them are
+//! asked of Rust, so that a changed key needs no new compiling.
+
+use std::collections::BTreeSet;
+
+use super::code::{add_line, imported_name, literal, quoted};
+use super::declarations::{Declarations, Declared, DeclaredSheet};
+use super::sheet::{SheetCell, SheetRow};
+use crate::model::{Domain, Key};
+use crate::python::Literal;
+
+/// `chance` has a table for fewer six-sided dice than this. The table is copied for each game, and
+/// at this size that takes about as long as ten calls to Rust.
+const TABLED_DICE: usize = 11;
+
+pub(super) struct DeclaredModules {
+    /// The end of the module `_host`, with a function for each declaration.
+    pub host: String,
+    /// The module `_declared`.
+    pub declared: String,
+}
+
+/// `has_seat` says whether `Player` has the field `seat`, and `text` is the game file.
+pub(super) fn declared_modules(
+    declarations: &Declarations,
+    has_seat: bool,
+    text: &str,
+) -> DeclaredModules {
+    let mut classes = BTreeSet::new();
+    let mut functions = String::new();
+    for (index, value) in declarations.values.iter().enumerate() {
+        add_line!(functions, "def declared_{index}():");
+        match value {
+            Declared::Game => add_line!(functions, "    return None"),
+            Declared::Rule(key) => add_line!(
+                functions,
+                "    return {}",
+                rule_value(&declarations.keys[*key], *key)
+            ),
+            Declared::Sheet(sheet) => write_sheet(sheet, &mut functions, &mut classes),
+        }
+    }
+    let mut host = String::from("from _rust import float_setting, player_count, whole_setting\n");
+    for class in classes {
+        add_line!(
+            host,
+            "from __main__ import {class} as {}",
+            imported_name(&class)
+        );
+    }
+    host += &functions;
+
+    let tabled_dice = if text.contains("chance") {
+        TABLED_DICE
+    } else {
+        0
+    };
+    let mut declared = String::from("from __main__ import Player\n");
+    add_line!(declared, "TABLED_DICE = {tabled_dice}");
+    add_line!(declared, "def new_player(seat):");
+    add_line!(
+        declared,
+        "    return Player({})",
+        if has_seat { "seat=seat" } else { "" }
+    );
+    DeclaredModules { host, declared }
+}
+
+fn rule_value(key: &Key, index: usize) -> String {
+    let seat = if key.list.is_some() { "seat" } else { "0" };
+    let whole = format!("whole_setting({index}, {seat})");
+    let value = match &key.domain {
+        Domain::Bool => format!("{whole} != 0"),
+        Domain::Number(..) => format!("float_setting({index}, {seat})"),
+        Domain::Word(words) => {
+            let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+            format!("[{}][{whole}]", words.join(", "))
+        }
+        _ => whole,
+    };
+    match key.list {
+        Some(_) => format!("[{value} for seat in range(player_count())]"),
+        None => value,
+    }
+}
+
+/// How the code gets the value of a cell.
+#[derive(PartialEq)]
+enum CellSource {
+    /// The argument is left out.
+    Default,
+    WholeKey,
+    FloatKey,
+    /// A list of words, truths or members, with an entry for each row.
+    Listed,
+    /// The same literal is worked out for each row, so that no two rows share a list.
+    Literal(String),
+}
+
+impl CellSource {
+    fn of(cell: &SheetCell) -> Self {
+        match &cell.value {
+            None => Self::Default,
+            Some(Literal::Whole(_)) => Self::WholeKey,
+            Some(Literal::Float(_)) => Self::FloatKey,
+            Some(Literal::Word(_) | Literal::Truth(_) | Literal::Member(..)) => Self::Listed,
+            Some(other) => Self::Literal(literal(other)),
+        }
+    }
+}
+
+/// Neighbouring rows whose cells have the same sources are made by one loop, so that a long sheet
+/// takes little compiling.
+fn write_sheet(declared: &DeclaredSheet, code: &mut String, classes: &mut BTreeSet<String>) {
+    classes.insert(declared.class.clone());
+    for cell in declared.sheet.rows.iter().flat_map(|row| &row.cells) {
+        cell.value
+            .iter()
+            .for_each(|value| find_classes(value, classes));
+    }
+    add_line!(code, "    rows = []");
+    let mut first_key = declared.first_key;
+    for (run, rows) in declared.sheet.rows.chunk_by(have_same_sources).enumerate() {
+        let keys_per_row = rows[0]
+            .cells
+            .iter()
+            .filter(|cell| cell.key.is_some())
+            .count();
+        let mut next_key = first_key;
+        let mut arguments = Vec::new();
+        for (column, field) in declared.fields.iter().enumerate() {
+            let cell = &rows[0].cells[column];
+            let key = format!("{next_key} + row * {keys_per_row}");
+            next_key += usize::from(cell.key.is_some());
+            let value = match CellSource::of(cell) {
+                CellSource::Default => continue,
+                CellSource::WholeKey => format!("whole_setting({key}, 0)"),
+                CellSource::FloatKey => format!("float_setting({key}, 0)"),
+                CellSource::Literal(text) => text,
+                CellSource::Listed => {
+                    let values = rows
+                        .iter()
+                        .filter_map(|row| row.cells[column].value.clone());
+                    add_line!(
+                        code,
+                        "    cells_{run}_{column} = {}",
+                        literal(&Literal::List(values.collect()))
+                    );
+                    format!("cells_{run}_{column}[row]")
+                }
+            };
+            arguments.push(format!("{field}={value}"));
+        }
+        add_line!(code, "    for row in range({}):", rows.len());
+        add_line!(
+            code,
+            "        rows.append({}({}))",
+            imported_name(&declared.class),
+            arguments.join(", ")
+        );
+        first_key += keys_per_row * rows.len();
+    }
+    add_line!(code, "    return rows");
+}
+
+fn have_same_sources(first: &SheetRow, second: &SheetRow) -> bool {
+    let sources = first.cells.iter().map(CellSource::of);
+    sources.eq(second.cells.iter().map(CellSource::of))
+}
+
+fn find_classes(value: &Literal, classes: &mut BTreeSet<String>) {
+    match value {
+        Literal::Class(class) | Literal::Member(class, _) => {
+            classes.insert(class.clone());
+        }
+        Literal::List(items) | Literal::Tuple(items) => {
+            items.iter().for_each(|item| find_classes(item, classes));
+        }
+        _ => {}
+    }
+}
