@@ -168,17 +168,17 @@ impl Declarations {
         let example = "cards = sheet(\"cards.csv\", Card)";
         let name = key_word(target_of(declaration, example)?);
         self.claim_name(&name, &declaration.place)?;
-        let arguments = Arguments::bind(declaration, &["path", "row_class"], example)?;
-        let path = arguments.word("path")?;
-        let class = match &arguments.required("row_class")?.value {
+        let arguments = Arguments::bind(declaration, &["file", "kind"], example)?;
+        let path = arguments.word("file")?;
+        let class = match &arguments.required("kind")?.value {
             Literal::Class(class) => module.dataclass(class).map(|outline| (class, outline)),
             _ => None,
         };
         let Some((class, outline)) = class else {
             let message = "the second argument of `sheet` must be a dataclass of this file";
-            return Err(arguments.error("row_class", message.into()));
+            return Err(arguments.error("kind", message.into()));
         };
-        let sheet = sheet::read(&read(&path, arguments.place("path"))?, class, &outline)?;
+        let sheet = sheet::read(&read(&path, arguments.place("file"))?, class, &outline)?;
         let fields: Vec<String> = outline.fields.into_iter().map(|field| field.name).collect();
         let first_key = self.keys.len();
         for row in &sheet.rows {

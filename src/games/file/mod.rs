@@ -27,6 +27,8 @@ mod row;
 mod rule_text;
 mod sheet;
 mod simulation;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -2,8 +2,11 @@
 
 mod carried;
 mod commands;
+mod errors;
 mod failures;
 pub mod fair;
+mod limits;
 mod new;
+mod play;
 mod sheets;
 mod versions;

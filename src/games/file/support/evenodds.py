@@ -147,7 +147,7 @@ def check_name(name: Any) -> None:
 
 
 @effect("decide")
-def ask(me: Any, name: str, **features: Any) -> bool:
+def ask(me: Any, name: str, /, **features: Any) -> bool:
     seat = seat_of(me)
     check_name(name)
     count_decision()
@@ -155,7 +155,7 @@ def ask(me: Any, name: str, **features: Any) -> bool:
 
 
 @effect("decide")
-def choose(me: Any, name: str, options: Any, **features: Any) -> Any:
+def choose(me: Any, name: str, options: Any, /, **features: Any) -> Any:
     seat = seat_of(me)
     check_name(name)
     offered = as_list(options)
