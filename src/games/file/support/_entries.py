@@ -1,5 +1,7 @@
 """What Rust runs. Each function returns the rounds times 256, plus a bit for each seat that won."""
 
+# ruff: noqa: ANN401
+
 from typing import Any
 
 from __main__ import Player, play
@@ -33,7 +35,7 @@ def winning_seats(result: Any) -> int:
         return 0
     elif isinstance(result, Player):
         return 1 << seat_of(result)
-    elif isinstance(result, list) or isinstance(result, tuple):
+    elif isinstance(result, list) or isinstance(result, tuple):  # noqa: SIM101
         seats = 0
         for winner in present(result):
             seats |= 1 << seat_of(winner)

@@ -1,5 +1,7 @@
 """Where `print` leads. `declared_code.rs` appends the `declared_N` functions."""
 
+# ruff: noqa: ANN401
+
 from typing import Any
 
 from __main__ import Player

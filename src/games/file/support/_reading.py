@@ -1,5 +1,7 @@
 """What the generated code uses to read features and fields."""
 
+# ruff: noqa: ANN401
+
 from typing import Any
 
 from _host import FieldText
@@ -32,7 +34,7 @@ def report_as_text(seat: int, field: int, value: Any) -> None:
     """Gives Rust a field of any other type, if it can be printed."""
 
     def show(shown: Any) -> None:
-        print(shown, end="", file=FieldText(seat, field))
+        print(shown, end="", file=FieldText(seat, field))  # type: ignore[call-overload]
 
     if accepts(show, value):
         show(value)

@@ -1,5 +1,7 @@
 """The functions that Rust implements. `calls.rs` lists the same names. Seats count from 0."""
 
+# mypy: disable-error-code="empty-body"
+
 from collections.abc import Callable
 
 from _intrinsics import host
@@ -95,9 +97,7 @@ def describe_offer(text: str) -> None:
 
 
 @host
-def decide(
-    decision: int, seat: int, round_number: int, moment: int, read: Callable[[int, int], float]
-) -> int:
+def decide(decision: int, seat: int, round_number: int, moment: int, read: Callable[[int, int], float]) -> int:
     """The position of the option that the seat takes. `read` gives a feature of a position."""
 
 

@@ -1,5 +1,7 @@
 """Who sits where, and how far the game has got."""
 
+# ruff: noqa: ANN401
+
 from typing import Any
 
 from __main__ import Player
@@ -48,9 +50,7 @@ def seat_of(player: Any) -> int:
     if isinstance(player, Player):
         seat = find_seat(present(player))
         if seat < 0:
-            raise ValueError(
-                "this `Player` has no seat: it is a copy or a new one, and not one of `players`"
-            )
+            raise ValueError("this `Player` has no seat: it is a copy or a new one, and not one of `players`")
         return seat
     else:
         refuse("a player is needed here, but this is {}", player, help="give one of `players`")

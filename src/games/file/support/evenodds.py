@@ -1,5 +1,7 @@
 """What a game file can call. `game`, `rule` and `sheet` are declarations, and are not here."""
 
+# ruff: noqa: ANN401
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -56,9 +58,7 @@ def rounds(count: Any = None) -> Iterator[int]:
         played += 1
         yield number
         if current_round() != number:
-            raise RuntimeError(
-                "another loop over `rounds()` ran inside this one; use `range` for one of the two"
-            )
+            raise RuntimeError("another loop over `rounds()` ran inside this one; use `range` for one of the two")
 
 
 @effect("draw or roll")
