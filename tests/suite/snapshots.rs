@@ -265,8 +265,8 @@ fn merge() {
 
 #[test]
 fn help_and_errors() {
-    let commands = "report run compare diff sweep tune breakdown solve replay init list merge \
-                    completions man"
+    let commands = "report run compare diff sweep tune breakdown solve replay new init list \
+                    merge completions man"
         .split(' ');
     let lines: Vec<String> = ["--help".into()]
         .into_iter()

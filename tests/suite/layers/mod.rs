@@ -12,8 +12,8 @@ const LAYERS: &str = "cli web api render games report present experiment study e
                       scenario model script python document search stats random vector error \
                       text hash";
 const HOMES: [(&str, &str); 10] = [
-    ("cranelift_codegen", "python"),
-    ("ruff_python_ast", "python"),
+    ("cranelift", "python"),
+    ("ruff", "python"),
     ("stacker", "python"),
     ("polars", "render stats"),
     ("plotters", "render"),
