@@ -24,6 +24,8 @@ struct CatalogueEntry<'a> {
     controls: GameControls<'a>,
     has_report: bool,
     has_page: bool,
+    /// Whether a game can be played out from its middle, to give each seat's chance to win.
+    has_chances: bool,
 }
 
 /// Describes each built-in game to the web page, as JSON: the controls for its settings, and whether it has
@@ -36,6 +38,7 @@ pub(crate) fn catalogue() -> Result<Vec<Json>> {
             controls,
             has_report: entry.report.is_some(),
             has_page: !entry.page.is_empty(),
+            has_chances: true,
         }));
     }
     Ok(games)
@@ -92,6 +95,7 @@ impl Scenario {
             controls: GameControls::new(self.0.schema())?,
             has_report: false,
             has_page: false,
+            has_chances: false,
         }))
     }
 
@@ -185,6 +189,11 @@ pub(crate) struct FollowedGame(FollowedPlaythrough);
 impl FollowedGame {
     pub fn steps(&self) -> Json {
         present::playthrough_json(&self.0)
+    }
+
+    /// False for a game file, whose games cannot be played out from their middle.
+    pub fn has_chances(&self) -> bool {
+        self.0.game.scenario.game_file().is_none()
     }
 
     /// A chart of each seat's chance to win, step by step.

@@ -274,7 +274,7 @@ impl Query {
                 "this reads no fact, so it is the same for every player",
             );
             return Err(error.help(
-                "`evenodds list` shows the facts; a number takes a decimal point, not a comma",
+                "`evenodds list GAME` shows the facts; a number takes a decimal point, not a comma",
             ));
         }
         Ok(PlayerExpression {

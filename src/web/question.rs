@@ -103,8 +103,10 @@ impl Question {
             Ask::Watch { game } => {
                 let played = settings.scenario()?.follow(&game, None, &reply.cancel)?;
                 reply.answer(json!({"steps": played.steps()}));
-                for playouts in [PLAYOUTS_PER_SKETCHED_STEP, PLAYOUTS_PER_STEP] {
-                    reply.answer(json!({"chances": played.chances(playouts)?}));
+                if played.has_chances() {
+                    for playouts in [PLAYOUTS_PER_SKETCHED_STEP, PLAYOUTS_PER_STEP] {
+                        reply.answer(json!({"chances": played.chances(playouts)?}));
+                    }
                 }
             }
             Ask::Chances { game, step } => {

@@ -74,6 +74,7 @@ interface Game {
   reference: Record<"decisions" | "features", Record<string, string>[]>;
   has_report: boolean;
   has_page: boolean;
+  has_chances: boolean;
 }
 
 interface Param {

@@ -133,7 +133,7 @@ function tools(match) {
     labelled("Your seat", menu(seatChoices(playersOf(game, match.settings)), String(seat), changeSeat)),
     button("New game", () => deal(seat)),
     button("Take back", () => saveMatch(takenBack(currentMatch())), { disabled: !hasMoved(match) }),
-    html("span", { class: "end" }, labelled("Show the odds", odds)),
+    game.has_chances && html("span", { class: "end" }, labelled("Show the odds", odds)),
   );
 }
 

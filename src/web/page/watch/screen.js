@@ -123,6 +123,6 @@ function table(settings, played, chances) {
     "div",
     { class: "table", "data-state": watched.state },
     html("div", {}, transport.view(), board),
-    html("div", {}, chanceChart(chances, transport), story.view(played, step)),
+    html("div", {}, game.has_chances && chanceChart(chances, transport), story.view(played, step)),
   );
 }
