@@ -15,6 +15,9 @@ const SEPARATORS: [u8; 3] = *b",;\t";
 /// judgement that is well above the number of different cards in a large game.
 const MAX_ROWS: usize = 2_000;
 
+/// How far down the headings may be. We chose enough for a title with a few notes.
+const LINES_SEARCHED_FOR_HEADINGS: usize = 20;
+
 pub(super) struct Sheet {
     pub rows: Vec<SheetRow>,
 }
@@ -55,6 +58,7 @@ struct Layout<'a> {
 pub(super) fn read(source: &Arc<Source>, class_name: &str, class: &ClassOutline) -> Result<Sheet> {
     let (separator, start) = find_separator(&source.text, &class.fields);
     let mut lines = split_into_cells(source, separator, start)?;
+    drop_rows_above_headings(&mut lines, &class.fields);
     drop_empty_first_columns(&mut lines);
     let Some((headings, lines)) = lines.split_first() else {
         let names = class.fields.iter().map(|field| &field.name);
@@ -101,29 +105,49 @@ fn comparable(text: &str) -> String {
 }
 
 /// The character between the cells, and the offset at which the cells start. Excel names the
-/// character in a first line such as `sep=;`. Otherwise it is the one that splits the first row
+/// character in a first line such as `sep=;`. Otherwise it is the one that splits an early line
 /// into the most names of fields, or else into the most cells.
 fn find_separator(text: &str, fields: &[FieldOutline]) -> (u8, usize) {
     if let [b's', b'e', b'p', b'=', separator, b'\n', ..] = text.as_bytes() {
         return (*separator, "sep=;\n".len());
     }
-    let is_filled = |line: &&str| line.contains(char::is_alphanumeric);
-    let first_line = text.lines().find(is_filled).unwrap_or_default();
     let mut best = (SEPARATORS[0], (0, 0));
-    for separator in SEPARATORS {
-        let headings: Vec<String> = first_line
-            .split(char::from(separator))
-            .map(|heading| comparable(&heading.replace('"', "")))
-            .collect();
-        let named_fields = fields
-            .iter()
-            .filter(|field| headings.contains(&comparable(&field.name)));
-        let score = (named_fields.count(), headings.len());
-        if score > best.1 {
-            best = (separator, score);
+    for line in text.lines().take(LINES_SEARCHED_FOR_HEADINGS) {
+        let line = line.replace('"', "");
+        for separator in SEPARATORS {
+            let cells: Vec<&str> = line.split(char::from(separator)).collect();
+            let score = (count_named_fields(&cells, fields), cells.len());
+            if score > best.1 {
+                best = (separator, score);
+            }
         }
     }
     (best.0, 0)
+}
+
+/// How many of `fields` have their name among `cells`.
+fn count_named_fields(cells: &[&str], fields: &[FieldOutline]) -> usize {
+    let names: Vec<String> = cells.iter().map(|cell| comparable(cell)).collect();
+    let named = fields
+        .iter()
+        .filter(|field| names.contains(&comparable(&field.name)));
+    named.count()
+}
+
+/// Removes any title and notes above the headings, which are the first row that names the most
+/// fields.
+fn drop_rows_above_headings(lines: &mut Vec<Vec<WrittenCell>>, fields: &[FieldOutline]) {
+    let mut headings_row = 0;
+    let mut most_named = 0;
+    for (row, line) in lines.iter().enumerate().take(LINES_SEARCHED_FOR_HEADINGS) {
+        let cells: Vec<&str> = line.iter().map(|cell| cell.text.as_str()).collect();
+        let named = count_named_fields(&cells, fields);
+        if named > most_named {
+            most_named = named;
+            headings_row = row;
+        }
+    }
+    lines.drain(..headings_row);
 }
 
 /// The cells of each row from the offset `start` on. Rows with nothing in them are left out.
@@ -230,14 +254,50 @@ fn find_columns(
         }
         columns.push(column);
     }
+    check_no_heading_is_misspelt(headings, fields, &columns)?;
     Ok(columns)
+}
+
+/// Fails if a column that would be ignored is headed almost as a field that has no column, which
+/// would silently take its default in every row.
+fn check_no_heading_is_misspelt(
+    headings: &[WrittenCell],
+    fields: &[FieldOutline],
+    columns: &[Option<usize>],
+) -> Result<()> {
+    for (column, heading) in headings.iter().enumerate() {
+        if columns.contains(&Some(column)) {
+            continue;
+        }
+        for (field, own_column) in fields.iter().zip(columns) {
+            if own_column.is_none() && is_almost(&heading.text, &field.name) {
+                let message = format!(
+                    "the heading `{}` is almost the field `{}`, which has no column",
+                    heading.text, field.name
+                );
+                return Err(Error::input(message)
+                    .at(&heading.place)
+                    .also_at(&field.place, "the field")
+                    .help("spell them alike, or give the column a clearly different heading"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether `heading` is `name` with a remark in brackets or a question mark, or, unless the name is
+/// short, with one slip of a letter.
+fn is_almost(heading: &str, name: &str) -> bool {
+    let without_remark = heading.split(['(', '[', '?']).next().unwrap_or(heading);
+    let allowed_slips = usize::from(name.len() >= 4);
+    strsim::damerau_levenshtein(&comparable(without_remark), &comparable(name)) <= allowed_slips
 }
 
 fn missing_column_error(headings: &[WrittenCell], class_name: &str, field: &FieldOutline) -> Error {
     let name = &field.name;
     Error::input(format!("the sheet has no column headed `{name}`"))
         .at(&whole_line(headings))
-        .label("the first row holds the headings")
+        .label("these were taken for the headings")
         .also_at(&field.place, format!("each `{class_name}` needs one"))
         .help("add the column or correct its heading, or give the field a default")
 }

@@ -53,6 +53,7 @@ fn every_way_of_saving_a_sheet_gives_the_same_cards() -> Result<()> {
         "\n,,,,\nName,Gold cost,Weight,Rare,Suit,,\n\nOld café,-3,.25,yes,Suit.DEEP_SEA,,\n,,,,\nKite,1.2E+03,,no,,,\n,,,,\n",
         ",Name,Gold cost,Weight,Rare,Suit\n,Old café,-3,0.25,1,deep_sea\n,Kite,+1200,,0,\n",
         "Name;Gold cost;Weight;Rare;Suit;Notes, if any\nOld café;-3;0,25;TRUE;Deep sea;a, b\nKite;1200;1,00;;;\n",
+        "My cards, second draft\n\nName;Gold cost;Weight;Rare;Suit\nOld café;-3;0,25;TRUE;Deep sea\nKite;1200\n",
         "sep=;\nName;Gold cost;Weight;Rare;Suit\nOld café;-3;0.25;TRUE;Deep sea\nKite;1200\n",
         "Name\tGold cost\tWeight\tRare\tSuit\nOld café\t-3\t0,250\tTRUE\tDeep sea\nKite\t1200\t\t\t\n",
         "\"Name\",\"Gold cost\",\"Weight\",\"Rare\",\"Suit\"\n\"Old café\",\"-3\",\"0,25\",\"TRUE\",\"Deep sea\"\n\"Kite\",\"1200\",\"\",\"\",\"\"\n",
@@ -84,9 +85,14 @@ fn a_fault_is_refused_at_its_cell() {
         ("Name,Gold cost\n", "1:1", "no rows"),
         ("Name,Cost\nKite,1", "1:1", "no column headed `gold_cost`"),
         (
-            "My cards\nName,Gold cost\nKite,1",
-            "1:1",
-            "the first row holds the headings",
+            "Name,Gold cost,Wieght\nKite,1,2",
+            "1:16",
+            "almost the field `weight`",
+        ),
+        (
+            "Name,Gold cost,Rare?\nKite,1,yes",
+            "1:16",
+            "almost the field `rare`",
         ),
         ("Name,Gold cost,gold_cost\nKite,1,2", "1:16", "two columns"),
         (
