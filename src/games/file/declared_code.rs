@@ -9,9 +9,9 @@ use super::sheet::{SheetCell, SheetRow};
 use crate::model::{Domain, Key};
 use crate::python::Literal;
 
-/// `chance` has a table for fewer six-sided dice than this. The table is copied for each game, and
-/// at this size that takes about as long as ten calls to Rust.
-const TABLED_DICE: usize = 11;
+/// `chance` has a table for fewer six-sided dice than this. It is filled for each batch of games,
+/// so a file that never says `chance` goes without.
+const TABLED_DICE: usize = 21;
 
 pub(super) struct DeclaredModules {
     /// The end of the module `_host`, with a function for each declaration.

@@ -152,7 +152,7 @@ impl<'a> GameHost<'a> {
         }
     }
 
-    fn decide(&mut self, call: &HostCall<'_>) -> Result<usize> {
+    fn decide(&mut self, call: &mut HostCall<'_>) -> Result<usize> {
         self.cancel.check()?;
         self.add_step();
         let question = Question::new(call, &self.offers, &mut self.calculator);

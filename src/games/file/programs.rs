@@ -107,6 +107,7 @@ impl Programs {
                 ("_luck", include_str!("support/_luck.py")),
                 ("_table", include_str!("support/_table.py")),
                 ("_declared", &self.declared),
+                ("_dice", include_str!("support/_dice.py")),
                 ("_host", &self.host),
                 ("_reading", include_str!("support/_reading.py")),
                 ("_rules", include_str!("support/_rules.py")),

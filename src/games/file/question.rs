@@ -22,7 +22,7 @@ pub(super) struct Offers {
 pub(super) struct Question<'a, 'call, 'table> {
     pub point: DecisionPoint,
     pub offers: &'a Offers,
-    call: &'a HostCall<'call>,
+    call: RefCell<&'a mut HostCall<'call>>,
     calculator: RefCell<&'a mut Calculator<'table>>,
     /// The feature whose reading failed, if one did. The game then ends with that failure.
     failed_feature: Cell<Option<usize>>,
@@ -31,7 +31,7 @@ pub(super) struct Question<'a, 'call, 'table> {
 impl<'a, 'call, 'table> Question<'a, 'call, 'table> {
     /// `call` is a call of `decide`. A yes/no decision has no `offers`.
     pub fn new(
-        call: &'a HostCall<'call>,
+        call: &'a mut HostCall<'call>,
         offers: &'a Offers,
         calculator: &'a mut Calculator<'table>,
     ) -> Self {
@@ -45,7 +45,7 @@ impl<'a, 'call, 'table> Question<'a, 'call, 'table> {
         Self {
             point,
             offers,
-            call,
+            call: RefCell::new(call),
             calculator: RefCell::new(calculator),
             failed_feature: Cell::new(None),
         }
@@ -62,9 +62,12 @@ impl Observation for Question<'_, '_, '_> {
             return f64::NAN;
         }
         let mut calculator = self.calculator.borrow_mut();
-        let value = self
-            .call
-            .call_back(READ_ARGUMENT, feature as i64, option as i64, *calculator);
+        let value = self.call.borrow_mut().call_back(
+            READ_ARGUMENT,
+            feature as i64,
+            option as i64,
+            *calculator,
+        );
         if value.is_none() {
             self.failed_feature.set(Some(feature));
         }

@@ -11,7 +11,7 @@ use crate::script::{Binary, Common, Expr, Input, OptionSet, Program, Rule, Scrip
 
 /// The strategies of one seating. The code depends neither on who sits where, nor on the values of
 /// parameters and keys.
-pub(in crate::games::file) struct CompiledStrategies {
+pub(crate) struct CompiledStrategies {
     /// The function `decide_N` for each decision.
     pub(super) code: String,
     /// For each seat, the number of its strategy in the code.

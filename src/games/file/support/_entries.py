@@ -9,7 +9,7 @@ from _declared import new_player
 from _intrinsics import present, refuse
 from _luck import start_game
 from _players import report_fields
-from _table import current_round, seat_count, seat_of, seated
+from _table import current_round, seat_count, seat_of, seated, take_seat
 
 
 def play_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> int:
@@ -17,7 +17,7 @@ def play_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> int
     players = []
     for seat in range(seat_count):
         player = new_player(seat + 1)
-        seated[seat] = player
+        take_seat(player)
         players.append(player)
     winners = winning_seats(play(players))
     return end_game() + winners

@@ -32,12 +32,18 @@ def mix(bits: int) -> int:
     return bits ^ shift_right_unsigned(bits, 31)
 
 
+def forget_uses() -> None:
+    for site in range(site_count()):
+        site_offsets[site] = 0
+
+
 def start_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> None:
     """Until the first round, the numbers are the deal's."""
     global game_key, round_key, strategy_key
     round_key = key_of_deal
     game_key = key_of_game
     strategy_key = key_of_strategies
+    forget_uses()
 
 
 def renew(key: int) -> None:
@@ -51,8 +57,7 @@ def renew(key: int) -> None:
 def start_round(number: int) -> None:
     global round_key
     round_key = derived(game_key, number)
-    for site in range(site_count()):
-        site_offsets[site] = 0
+    forget_uses()
 
 
 @unchecked

@@ -5,7 +5,7 @@
 from typing import Any
 
 from __main__ import Player
-from _intrinsics import Buffer, present, refuse
+from _intrinsics import Buffer, present, refuse, select
 from _rust import player_count
 
 # No real game comes near this limit. It ends an endless loop of decisions within a second, even if
@@ -14,8 +14,15 @@ MAX_DECISIONS = 1_000_000
 
 seat_count = player_count()
 seated: Buffer[Any] = Buffer(8)
+seats_taken = 0
 round_number = 0
 decisions_made = 0
+
+
+def take_seat(player: Any) -> None:
+    global seats_taken
+    seated[seats_taken] = player
+    seats_taken += 1
 
 
 def current_round() -> int:
@@ -33,16 +40,16 @@ def count_decision() -> None:
     decisions_made += 1
     if decisions_made > MAX_DECISIONS:
         raise RuntimeError(
-            "the game has had 1,000,000 decisions, which is the limit; look for a loop that never"
-            " ends, or count its passes with `rounds()`"
+            "the game has had 1,000,000 decisions, which is the limit\n"
+            "help: look for a loop that never ends, or count its passes with `rounds()`"
         )
 
 
 def find_seat(player: Any) -> int:
     """The seat of this very object, from 0, or -1. It has no branch for a processor to guess."""
     found = -1
-    for seat in range(seat_count):
-        found += (seat + 1) * int(seated[seat] is player)
+    for seat in range(seats_taken):
+        found = select(seated[seat] is player, seat, found)
     return found
 
 

@@ -5,25 +5,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from _declared import TABLED_DICE
-from _intrinsics import Buffer, effect, present, refuse, stop
+from _dice import chance_of_at_least
+from _intrinsics import effect, present, refuse, stop
 from _luck import below, derived, draw, fraction, next_moment, start_round
 from _players import answer, between_rounds, select
-from _rust import dice_chance, max_rounds
+from _rust import max_rounds
 from _table import advance_round, count_decision, current_round, seat_of
 
 MAX_OPTIONS = 1024
 # Sums of floats can stray this far outside 0 to 1 by rounding alone.
 CHANCE_TOLERANCE = 1e-9
-# Each row of the table of chances has the totals from 0 to 63, which is more than ten dice reach.
-TABLED_TOTALS = 64
 
 last_round = max_rounds()
-
-# The chances of six-sided dice, with a row for each number of dice below TABLED_DICE.
-chances: Buffer[float] = Buffer(TABLED_DICE * TABLED_TOTALS)
-for entry in range(TABLED_DICE * TABLED_TOTALS):
-    chances[entry] = dice_chance(entry // TABLED_TOTALS, entry % TABLED_TOTALS, 6)
 
 
 def whole(value: Any) -> int:
@@ -58,7 +51,7 @@ def rounds(count: Any = None) -> Iterator[int]:
         played += 1
         yield number
         if current_round() != number:
-            raise RuntimeError("another loop over `rounds()` ran inside this one; use `range` for one of the two")
+            raise RuntimeError("another loop over `rounds()` ran inside this one\nhelp: use `range` for one of the two")
 
 
 @effect("draw or roll")
@@ -79,12 +72,7 @@ def roll(dice: Any = 1, sides: Any = 6) -> int:
 
 
 def chance(dice: Any, total: Any, sides: Any = 6) -> float:
-    count = whole(dice)
-    needed = whole(total)
-    faces = whole(sides)
-    if faces == 6 and 0 <= count < TABLED_DICE:
-        return chances[count * TABLED_TOTALS + min(max(needed, 0), TABLED_TOTALS - 1)]
-    return dice_chance(count, needed, faces)
+    return chance_of_at_least(whole(dice), whole(total), whole(sides))
 
 
 @effect("draw or roll")
@@ -129,7 +117,7 @@ class Deck:
     def draw(self) -> Any:
         cards = self._cards
         if len(cards) == 0:
-            raise IndexError("the deck is empty; `if deck:` tells whether a card is left")
+            raise IndexError("the deck is empty\nhelp: `if deck:` tells whether a card is left")
         position = below(draw(), len(cards))
         card = cards[position]
         cards[position] = cards[-1]
@@ -162,7 +150,7 @@ def choose(me: Any, name: str, options: Any, /, **features: Any) -> Any:
     moment = next_moment()
     count = len(offered)
     if count == 0:
-        raise ValueError(f"`{name}` has no options; test for that first, or add None for a pass")
+        raise ValueError(f"`{name}` has no options\nhelp: test for that first, or add None for a pass")
     if count > MAX_OPTIONS:
         raise ValueError(f"`{name}` has {count} options, and the limit is 1,024")
     position = 0
