@@ -178,6 +178,19 @@ impl Error {
         self
     }
 
+    /// Suggests the known name nearest to `unknown`. If none is near, the hint stays as it is.
+    pub(crate) fn suggest_if_near<N: AsRef<str>>(
+        self,
+        unknown: &str,
+        known: impl IntoIterator<Item = N>,
+    ) -> Self {
+        let known = known.into_iter().map(|name| name.as_ref().to_owned());
+        match nearest(unknown, &Vec::from_iter(known)) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
     /// Suggests the known name nearest to `unknown`, or lists the names if none is near.
     pub(crate) fn suggest<N: AsRef<str>>(
         mut self,

@@ -34,6 +34,14 @@ impl Write for Hasher {
     }
 }
 
+/// The hash of `bytes`, as a number.
+#[cfg(feature = "python")]
+pub(crate) fn fnv1a(bytes: &[u8]) -> u64 {
+    let mut hasher = Hasher::new();
+    hasher.add(bytes);
+    hasher.0
+}
+
 /// The hash of all that `write` writes.
 pub(crate) fn hash_of(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
     let mut hasher = Hasher::new();

@@ -63,6 +63,8 @@ pub(crate) struct FieldOutline {
     /// `Kind::Other`.
     pub kind: Kind,
     pub has_default: bool,
+    /// It is false for a field with `init=False`.
+    pub is_parameter: bool,
     /// The default, if it is a literal.
     pub default: Option<Literal>,
     pub place: Place,

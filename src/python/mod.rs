@@ -1,69 +1,163 @@
-//! TEMPORARY signatures, which the compiler replaces.
-#![allow(unused)]
+//! Compiles a subset of Python to native code. It knows nothing of games.
+//!
+//! | folder | stage |
+//! |---|---|
+//! | `syntax` | ruff parses the text, and its tree is rewritten as a smaller one |
+//! | `names` | what each name stands for, and what each function captures |
+//! | `check` | works out the types, and writes the typed form |
+//! | `typed` | the typed form, which is inlined and simplified |
+//! | `native` | Cranelift turns the typed form into code |
+//! | `runtime` | the memory and the limits that the code runs with, and the Rust that it calls |
+//! | `library` | lists, dicts, sorting and the like, written in the subset itself |
+//!
+//! The embedding program adds its own functions as *support modules*, which are written in the
+//! subset too. They can call Rust, and use the intrinsics of `library/_intrinsics.pyi`.
 
+mod check;
 mod interface;
+mod library;
+mod names;
+mod native;
+mod runtime;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod typed;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
+use self::check::{Checker, Purpose};
 pub(crate) use self::interface::*;
+use self::names::{Binding, Names};
+pub(crate) use self::runtime::{Host, HostCall, Machine, Program};
+use self::syntax::tree::{ClassKind, Definition, TOP_LEVEL, Tree};
 use crate::error::{Place, Result, Source};
 
-/// A user's file, parsed. `Send + Sync`.
-pub(crate) struct Module;
+/// A module that has been parsed, and whose names are known.
+struct Unit {
+    name: String,
+    role: Role,
+    tree: Tree,
+    names: Names,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Library,
+    Support,
+    User,
+}
+
+impl Unit {
+    /// One of our own modules.
+    fn new(name: &str, text: &str, role: Role) -> Result<Self> {
+        let tree = syntax::parse(&Source::new(format!("{name}.py"), text), None)?;
+        let names = names::resolve(&tree, None)?;
+        Ok(Self {
+            name: name.into(),
+            role,
+            tree,
+            names,
+        })
+    }
+}
+
+/// A user's file, parsed.
+pub(crate) struct Module {
+    unit: Unit,
+    dialect: Dialect,
+}
 
 impl Module {
-    pub fn parse(source: &Arc<Source>, dialect: Dialect) -> Result<Self> { todo!() }
-    pub fn source(&self) -> &Arc<Source> { todo!() }
-    pub fn docstring(&self) -> Option<(&str, Place)> { todo!() }
-    pub fn declarations(&self) -> &[Declaration] { todo!() }
-    pub fn dataclass(&self, name: &str) -> Option<ClassOutline> { todo!() }
+    pub fn parse(source: &Arc<Source>, dialect: Dialect) -> Result<Self> {
+        let tree = syntax::parse(source, Some(dialect))?;
+        let unit = Unit {
+            name: "__main__".into(),
+            role: Role::User,
+            names: names::resolve(&tree, Some(dialect))?,
+            tree,
+        };
+        Ok(Self { unit, dialect })
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.unit.tree.source
+    }
+
+    pub fn docstring(&self) -> Option<(&str, Place)> {
+        let (text, span) = self.unit.tree.docstring.as_ref()?;
+        Some((text, span.place(self.source())))
+    }
+
+    pub fn declarations(&self) -> &[Declaration] {
+        &self.unit.tree.declarations
+    }
+
+    pub fn dataclass(&self, name: &str) -> Option<ClassOutline> {
+        let class = self
+            .unit
+            .tree
+            .classes
+            .iter()
+            .find(|class| *class.name == *name)?;
+        let ClassKind::Data(options) = class.kind else {
+            return None;
+        };
+        let fields = class.fields.iter().map(|field| FieldOutline {
+            name: field.name.to_string(),
+            kind: field.annotation.clone(),
+            has_default: field.default.is_some(),
+            is_parameter: field.is_parameter,
+            default: field.literal_default.clone(),
+            place: field.span.place(self.source()),
+        });
+        Some(ClassOutline {
+            fields: fields.collect(),
+            is_frozen: options.is_frozen,
+            place: class.span.place(self.source()),
+        })
+    }
+
     /// The number of parameters of a top-level function, and its place.
-    pub fn function(&self, name: &str) -> Option<(usize, Place)> { todo!() }
+    pub fn function(&self, name: &str) -> Option<(usize, Place)> {
+        let binding = self.unit.names.scopes[TOP_LEVEL].bindings.get(name)?;
+        let &Binding::Defined(Definition::Function(index), span) = binding else {
+            return None;
+        };
+        Some((
+            self.unit.tree.functions[index].parameters.len(),
+            span.place(self.source()),
+        ))
+    }
 }
 
-/// Works out every type, refuses what is not in the subset, and gives the notes, in file order.
-/// It makes no native code.
-pub(crate) fn check(module: &Module, support: &Support<'_>) -> Result<Vec<Note>> { todo!() }
-
-/// Checks, and makes native code.
-pub(crate) fn compile(module: &Module, support: &Support<'_>, mode: Mode) -> Result<Program> { todo!() }
-
-/// Native code. `Send + Sync`; the code is freed when it is dropped.
-pub(crate) struct Program;
-
-impl Program {
-    /// Gives `work` a machine with fresh memory and a large stack, on this thread. It costs about
-    /// 30 microseconds, so use one for a batch of games.
-    pub fn with_machine<T>(&self, cancelled: &AtomicBool, work: impl FnOnce(&mut Machine<'_>) -> T) -> T { todo!() }
+/// Works out every type, refuses what is not in the subset, and gives the notes in the file's order.
+pub(crate) fn check(module: &Module, support: &Support<'_>) -> Result<Vec<Note>> {
+    with_checker(module, support, Purpose::Notes, |checker| checker.notes())
 }
 
-pub(crate) struct Machine<'a>(&'a ());
-
-impl Machine<'_> {
-    /// Runs the top level of every module, and remembers the memory that results.
-    pub fn start(&mut self, host: &mut dyn Host) -> Result<(), Halt> { todo!() }
-    /// Puts the memory back as `start` left it, and renews the limit on steps.
-    pub fn reset(&mut self) { todo!() }
-    /// Runs `Support::entries[entry]`. It may be called again after any halt, without `reset`.
-    pub fn call(&mut self, entry: usize, arguments: &[i64], host: &mut dyn Host) -> Result<i64, Halt> { todo!() }
+/// Checks a file, and makes native code of it.
+pub(crate) fn compile(module: &Module, support: &Support<'_>, mode: Mode) -> Result<Program> {
+    let mut program = with_checker(module, support, Purpose::Code(mode), |checker| {
+        checker.into_program()
+    })?;
+    typed::optimise(&mut program, mode);
+    native::compile(program, mode, module.source())
 }
 
-pub(crate) trait Host {
-    /// Runs `Support::host_functions[function]`. An error ends the run; in `Mode::Traced` it is given
-    /// the user's line and the calls that led there.
-    fn call(&mut self, function: usize, call: &mut HostCall<'_>) -> Result<Scalar>;
-}
-
-/// The arguments of one call of a host function, by position.
-pub(crate) struct HostCall<'a>(&'a ());
-
-impl HostCall<'_> {
-    /// A whole number, or a truth as 0 or 1.
-    pub fn whole(&self, position: usize) -> i64 { todo!() }
-    pub fn float(&self, position: usize) -> f64 { todo!() }
-    pub fn word(&self, position: usize) -> &str { todo!() }
-    /// Calls the argument that is a `Callable[[int, int], float]`. If that fails it gives `None`,
-    /// and the run ends with that failure as soon as the host function returns.
-    pub fn call_back(&self, position: usize, first: i64, second: i64, host: &mut dyn Host) -> Option<f64> { todo!() }
+fn with_checker<T>(
+    module: &Module,
+    support: &Support<'_>,
+    purpose: Purpose,
+    work: impl FnOnce(Checker<'_>) -> T,
+) -> Result<T> {
+    let mut support_units = Vec::new();
+    for (name, text) in support.modules {
+        support_units.push(Unit::new(name, text, Role::Support)?);
+    }
+    let units = library::units()
+        .iter()
+        .chain(&support_units)
+        .chain([&module.unit]);
+    Checker::run(units.collect(), module.dialect, support, purpose).map(work)
 }

@@ -1,0 +1,268 @@
+//! Checks statements.
+
+use super::body::{Body, Checked, Dead};
+use super::types::{Invocation, Type, Value};
+use super::{Purpose, iteration::Item};
+use crate::python::interface::Mode;
+use crate::python::syntax::tree::{
+    Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, TOP_LEVEL,
+};
+use crate::python::typed::{BlockId, Exit, Operand, Operation, Slot};
+
+impl Body<'_, '_> {
+    /// Walks the frame's function. `slots` holds what it captured, and its arguments.
+    pub fn run_function(&mut self, invocation: &Invocation, slots: &[Operand]) -> Checked<()> {
+        let syntax = self.syntax();
+        self.at(0, syntax.span, |body| {
+            body.set_up_variables(invocation, slots)
+        })?;
+        let ended = self.attempt(|body| body.statements(&syntax.body));
+        if self.frame.function.index == TOP_LEVEL {
+            self.finish_top_level();
+        }
+        ended.ok_or(Dead::End)?;
+        self.at(0, syntax.span, |body| body.return_value(Value::none()))
+    }
+
+    pub fn statements(&mut self, statements: &[Statement]) -> Checked<()> {
+        for statement in statements {
+            self.at(statement.id, statement.span, |body| {
+                body.statement(statement)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Checks statements in a block, if any run gets there, and goes on from them to `next`.
+    fn statements_between(&mut self, block: BlockId, statements: &[Statement], next: BlockId) {
+        self.attempt(|body| {
+            body.enter(block)?;
+            body.statements(statements)?;
+            body.jump(next);
+            Ok(())
+        });
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Checked<()> {
+        match &statement.kind {
+            StatementKind::Expression(expression) => self.expression(expression).map(drop),
+            StatementKind::Assign(targets, value) => {
+                let value = self.expression(value)?;
+                for target in targets {
+                    self.assign(target, value.clone())?;
+                }
+                Ok(())
+            }
+            StatementKind::Update(target, operator, value) => self.update(target, *operator, value),
+            StatementKind::If(arms, otherwise) => self.if_statement(arms, otherwise),
+            StatementKind::While(test, body) => self.while_loop(test, body),
+            StatementKind::For(target, items, body) => self.for_loop(target, items, body),
+            StatementKind::Continue | StatementKind::Break => {
+                let &[next_pass, after] = self.frame.loops.last().expect("parsing finds the loop");
+                let is_break = matches!(statement.kind, StatementKind::Break);
+                self.jump(if is_break { after } else { next_pass });
+                Err(Dead::End)
+            }
+            StatementKind::Return(value) => {
+                let value = self.expression(value)?;
+                self.return_value(value)
+            }
+            StatementKind::Yield(item) => {
+                let item = self.expression(item)?;
+                self.yield_item(item)
+            }
+            StatementKind::Fail(message) => self.failure(message),
+        }
+    }
+
+    fn return_value(&mut self, value: Value) -> Checked<()> {
+        match &self.frame.iteration {
+            Some(iteration) => self.jump(iteration.end),
+            None => {
+                let arm = self.arm(value);
+                self.frame.returns.push(arm);
+            }
+        }
+        Err(Dead::End)
+    }
+
+    fn yield_item(&mut self, value: Value) -> Checked<()> {
+        let resume = self.new_block();
+        self.open(resume);
+        let block = self.arm(value.clone()).block;
+        let iteration = self
+            .frame
+            .iteration
+            .as_mut()
+            .expect("only a generator yields");
+        if iteration
+            .item
+            .replace(Item {
+                block,
+                value,
+                resume,
+            })
+            .is_some()
+        {
+            return Err(self.error("a generator can reach only one `yield`").into());
+        }
+        self.enter(resume)
+    }
+
+    /// The message is worked out only in traced code.
+    fn failure(&mut self, message: &Expression) -> Checked<()> {
+        // A user's message is checked in any case, since it may have errors.
+        if self.is_users() || self.checker.purpose == Purpose::Code(Mode::Traced) {
+            let [traced, untraced] = [self.new_block(), self.new_block()];
+            let is_traced = self.compute(Operation::IsTraced, &[], Slot::Whole);
+            self.branch(is_traced, traced, untraced);
+            self.attempt(|body| {
+                body.enter(traced)?;
+                body.fail_with(message)
+            });
+            self.enter(untraced)?;
+        }
+        self.fail("")
+    }
+
+    fn fail_with(&mut self, message: &Expression) -> Checked<()> {
+        self.code.blocks[self.block].is_cold = true;
+        let is_ours = !self.is_users();
+        let was_in_message = std::mem::replace(&mut self.is_in_message, is_ours);
+        let message = self.expression(message);
+        self.is_in_message = was_in_message;
+        let message = message?;
+        if !matches!(message.of, Type::Word(_)) {
+            return Err(self.error("the message of a failure must be text").into());
+        }
+        self.end_block(Exit::Fail(message.operand(), self.frame.at.trace));
+        Ok(())
+    }
+
+    fn if_statement(
+        &mut self,
+        arms: &[(Expression, Vec<Statement>)],
+        otherwise: &[Statement],
+    ) -> Checked<()> {
+        let after = self.new_block();
+        for (test, statements) in arms {
+            let [yes, no] = [self.new_block(), self.new_block()];
+            self.condition(test, yes, no);
+            self.statements_between(yes, statements, after);
+            if self.enter(no).is_err() {
+                break;
+            }
+        }
+        self.statements_between(self.block, otherwise, after);
+        self.enter(after)
+    }
+
+    /// A variable that a loop assigns may be `None` again in the next pass.
+    fn forget_presence(&mut self, looped: &Loop) {
+        for name in &looped.assigned {
+            self.set_presence(name, false);
+        }
+    }
+
+    fn while_loop(&mut self, test: &Expression, looped: &Loop) -> Checked<()> {
+        let [head, pass, ended, after] = [(); 4].map(|()| self.new_block());
+        self.forget_presence(looped);
+        self.jump(head);
+        self.enter(head)?;
+        let is_users_while = self.is_users();
+        self.emit(Operation::Step { is_users_while }, &[], &[]);
+        self.condition(test, pass, ended);
+        self.loop_body(pass, looped, [head, after]);
+        self.statements_between(ended, &looped.otherwise, after);
+        self.enter(after)
+    }
+
+    /// `exits` is where `continue` and `break` lead.
+    fn loop_body(&mut self, block: BlockId, looped: &Loop, exits: [BlockId; 2]) {
+        self.frame.loops.push(exits);
+        self.statements_between(block, &looped.body, exits[0]);
+        self.frame.loops.pop();
+    }
+
+    fn for_loop(&mut self, target: &Expression, items: &Expression, looped: &Loop) -> Checked<()> {
+        let after = self.new_block();
+        let value = self.expression(items)?;
+        self.forget_presence(looped);
+        let iteration = self.at(items.id, items.span, |body| body.iterate(value))?;
+        if let Some(item) = iteration.item {
+            self.attempt(|body| {
+                body.enter(item.block)?;
+                body.assign(target, item.value)
+            });
+            self.loop_body(self.block, looped, [item.resume, after]);
+        }
+        self.statements_between(iteration.end, &looped.otherwise, after);
+        self.enter(after)
+    }
+
+    pub fn assign(&mut self, target: &Expression, value: Value) -> Checked<()> {
+        self.at(target.id, target.span, |body| match &target.kind {
+            ExpressionKind::Name(name) => body.assign_name(name, value),
+            ExpressionKind::Tuple(targets) => body.unpack(targets, value),
+            ExpressionKind::Attribute(object, name) => {
+                let object = body.expression(object)?;
+                body.set_attribute(object, name, value)
+            }
+            ExpressionKind::Index(parts) => {
+                let [container, index] = body.expressions(parts)?;
+                body.set_item(container, index, value)
+            }
+            ExpressionKind::Slice(parts) => {
+                let mut arguments = Vec::from(body.expressions(parts)?);
+                arguments.push(value);
+                body.call_library("set_slice", arguments).map(drop)
+            }
+            _ => Err(body.error("nothing can be assigned to this").into()),
+        })
+    }
+
+    /// `target += value` and the like. The parts of the target are worked out once.
+    fn update(
+        &mut self,
+        target: &Expression,
+        operator: Operator,
+        value: &Expression,
+    ) -> Checked<()> {
+        match &target.kind {
+            ExpressionKind::Name(name) => {
+                let old = self.expression(target)?;
+                let new = self.updated(old, operator, value)?;
+                self.assign_name(name, new)
+            }
+            ExpressionKind::Attribute(object, name) => {
+                let object = self.expression(object)?;
+                let old = self.at(target.id, target.span, |body| {
+                    body.attribute(object.clone(), name)
+                })?;
+                let new = self.updated(old, operator, value)?;
+                self.set_attribute(object, name, new)
+            }
+            ExpressionKind::Index(parts) => {
+                let [container, index] = self.expressions(parts)?;
+                let old = self.at(target.id, target.span, |body| {
+                    body.item(container.clone(), index.clone())
+                })?;
+                let new = self.updated(old, operator, value)?;
+                self.set_item(container, index, new)
+            }
+            _ => self.refuse(
+                "this cannot be changed in place",
+                "write it out, as in `x = x + 1`",
+            ),
+        }
+    }
+
+    fn updated(&mut self, old: Value, operator: Operator, value: &Expression) -> Checked<Value> {
+        let value = self.expression(value)?;
+        let in_place = format!("__i{}__", operator.spelling().1);
+        if self.find_method(old.of.without_none(), &in_place).is_some() {
+            return self.call_method(old, &in_place, vec![value]);
+        }
+        self.operate(operator, old, value)
+    }
+}

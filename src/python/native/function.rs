@@ -1,0 +1,383 @@
+//! Translates one function's blocks, with its failures and its limits.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{
+    self, AliasRegionData, BlockArg, InstBuilder, MemFlagsData, Value, types,
+};
+use cranelift_frontend::{FunctionBuilder, Variable};
+
+use super::{Generator, c_signature, machine_type};
+use crate::python::interface::Mode;
+use crate::python::runtime::{CALLS, DEEPEST_CALLS, Fault, Registers};
+use crate::python::syntax::tree::Span;
+use crate::python::typed::{Block, BlockId, Exit, Flow, Function, Local, Operand};
+
+/// A pass through a loop counts one step, and one more for each this many of its instructions.
+const INSTRUCTIONS_IN_A_STEP: usize = 64;
+
+/// The first of the regions for the fields of the registers. Objects have lower ones.
+const REGISTER_REGIONS: u32 = u32::MAX - 256;
+
+pub(super) fn translate(
+    generator: &mut Generator<'_>,
+    builder: &mut FunctionBuilder<'_>,
+    function: &Function,
+) {
+    let blocks: Vec<ir::Block> = function
+        .blocks
+        .iter()
+        .map(|_| builder.create_block())
+        .collect();
+    builder.append_block_params_for_function_params(blocks[0]);
+    builder.switch_to_block(blocks[0]);
+    builder.seal_block(blocks[0]);
+    let parameters = builder.block_params(blocks[0]).to_vec();
+    let mut translator = Translator {
+        flow: Flow::of(function),
+        homes: vec![Home::Unknown; function.locals.len()],
+        registers: parameters[0],
+        halt_block: None,
+        failures: Vec::new(),
+        argument_array: None,
+        is_cold: false,
+        blocks,
+        generator,
+        builder,
+        function,
+    };
+    for (local, &value) in (0..).zip(&parameters[1..]) {
+        translator.assign(local, value);
+    }
+    translator.enter();
+    for (id, block) in function.blocks.iter().enumerate() {
+        translator.block(id, block);
+    }
+    translator.finish_failures();
+}
+
+/// Where a local's value is.
+#[derive(Clone, Copy)]
+enum Home {
+    Unknown,
+    /// It is assigned once.
+    Value(Value),
+    Variable(Variable),
+}
+
+pub(super) struct Translator<'a, 'program, 'code> {
+    pub generator: &'a mut Generator<'program>,
+    pub builder: &'a mut FunctionBuilder<'code>,
+    pub function: &'a Function,
+    /// The address of the registers.
+    pub registers: Value,
+    /// Room on the stack for the arguments of calls into Rust.
+    pub argument_array: Option<ir::StackSlot>,
+    flow: Flow,
+    blocks: Vec<ir::Block>,
+    homes: Vec<Home>,
+    /// The block that halts the run and returns. In traced code it takes a reason and a span.
+    halt_block: Option<ir::Block>,
+    /// In traced code, the blocks that lead there, each with its reason and span.
+    failures: Vec<(ir::Block, Reason, Option<Span>)>,
+    /// Whether the block that is being translated rarely runs.
+    is_cold: bool,
+}
+
+/// A [`Fault`], or the word of a message.
+pub(super) type Reason = i64;
+
+impl Translator<'_, '_, '_> {
+    pub fn whole(&mut self, number: i64) -> Value {
+        self.builder.ins().iconst(types::I64, number)
+    }
+
+    pub fn value(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Whole(number) => self.whole(number),
+            Operand::Float(bits) => self.builder.ins().f64const(f64::from_bits(bits)),
+            Operand::Local(local) => match self.homes[local as usize] {
+                Home::Value(value) => value,
+                _ => {
+                    let variable = self.variable(local);
+                    self.builder.use_var(variable)
+                }
+            },
+        }
+    }
+
+    pub fn assign(&mut self, local: Local, value: Value) {
+        if self.flow.is_single(local) {
+            self.homes[local as usize] = Home::Value(value);
+        } else {
+            let variable = self.variable(local);
+            self.builder.def_var(variable, value);
+        }
+    }
+
+    fn variable(&mut self, local: Local) -> Variable {
+        if let Home::Variable(variable) = self.homes[local as usize] {
+            return variable;
+        }
+        let variable = self
+            .builder
+            .declare_var(machine_type(self.function.locals[local as usize]));
+        self.homes[local as usize] = Home::Variable(variable);
+        variable
+    }
+
+    pub fn memory_flags(&mut self, region: u32) -> MemFlagsData {
+        let regions = &mut self.builder.func.dfg.alias_regions;
+        let region = regions.insert(AliasRegionData {
+            user_id: region,
+            description: "".into(),
+        });
+        MemFlagsData::trusted().with_alias_region(Some(region))
+    }
+
+    /// Reads the field of the registers at this offset.
+    pub fn register(&mut self, offset: usize) -> Value {
+        let flags = self.memory_flags(REGISTER_REGIONS + offset as u32);
+        self.builder
+            .ins()
+            .load(types::I64, flags, self.registers, offset as i32)
+    }
+
+    pub fn set_register(&mut self, offset: usize, value: Value) {
+        let flags = self.memory_flags(REGISTER_REGIONS + offset as u32);
+        self.builder
+            .ins()
+            .store(flags, value, self.registers, offset as i32);
+    }
+
+    /// Adds to a field of the registers, and returns the sum.
+    fn add_to_register(&mut self, offset: usize, amount: i64) -> Value {
+        let before = self.register(offset);
+        let after = self.builder.ins().iadd_imm_s(before, amount);
+        self.set_register(offset, after);
+        after
+    }
+
+    /// Calls a C function with the registers and `arguments`.
+    pub fn call_rust(
+        &mut self,
+        address: *const (),
+        arguments: &[Value],
+        results: usize,
+    ) -> ir::Inst {
+        let signature = c_signature(&self.generator.module, 1 + arguments.len(), results);
+        let signature = self.builder.import_signature(signature);
+        let address = self.whole(address.expose_provenance() as i64);
+        let arguments = [&[self.registers], arguments].concat();
+        self.builder
+            .ins()
+            .call_indirect(signature, address, &arguments)
+    }
+
+    fn enter(&mut self) {
+        if self.function.is_recursive {
+            let depth = self.add_to_register(offset_of!(Registers, depth), 1);
+            let is_too_deep =
+                self.builder
+                    .ins()
+                    .icmp_imm_s(IntCC::SignedGreaterThan, depth, DEEPEST_CALLS);
+            self.fail_if(is_too_deep, Fault::Depth as Reason, None);
+            let stack = self.builder.ins().get_stack_pointer(types::I64);
+            let lowest = self.register(offset_of!(Registers, lowest_stack));
+            let is_too_low = self
+                .builder
+                .ins()
+                .icmp(IntCC::UnsignedLessThan, stack, lowest);
+            self.fail_if(is_too_low, Fault::Depth as Reason, None);
+        }
+        // Calls alone can take for ever, if each function calls the next one twice.
+        let size = self.function.size();
+        if self.function.callees().next().is_some() || size > 4 * INSTRUCTIONS_IN_A_STEP {
+            self.spend_steps(1 + size / (4 * INSTRUCTIONS_IN_A_STEP), false, None);
+        }
+    }
+
+    /// Counts a pass through the loop that starts at this block.
+    pub fn step(&mut self, block: BlockId, is_users_while: bool, span: Option<Span>) {
+        let last = self.flow.loop_end(block).unwrap_or(block);
+        let size: usize = self.function.blocks[block..=last]
+            .iter()
+            .map(Block::size)
+            .sum();
+        self.spend_steps(1 + size / INSTRUCTIONS_IN_A_STEP, is_users_while, span);
+    }
+
+    fn spend_steps(&mut self, steps: usize, is_users_while: bool, span: Option<Span>) {
+        let left = self.add_to_register(offset_of!(Registers, steps), -(steps as i64));
+        let is_spent = self
+            .builder
+            .ins()
+            .icmp_imm_s(IntCC::SignedLessThan, left, 0);
+        let renewal = self.builder.create_block();
+        let next = self.new_block();
+        self.builder.set_cold_block(renewal);
+        self.builder.ins().brif(is_spent, renewal, &[], next, &[]);
+        self.builder.switch_to_block(renewal);
+        self.builder.seal_block(renewal);
+        let is_users_while = self.whole(is_users_while.into());
+        self.call_rust(CALLS.more_steps as *const (), &[is_users_while], 0);
+        let halted = self.register(offset_of!(Registers, halted));
+        let failure = self.failure_block(Fault::Passed as Reason, span);
+        self.builder.ins().brif(halted, failure, &[], next, &[]);
+        self.builder.switch_to_block(next);
+        self.builder.seal_block(next);
+    }
+
+    fn new_block(&mut self) -> ir::Block {
+        let block = self.builder.create_block();
+        if self.is_cold {
+            self.builder.set_cold_block(block);
+        }
+        block
+    }
+
+    fn block(&mut self, id: BlockId, block: &Block) {
+        let does_not_return = matches!(block.exit, Exit::Fail(..) | Exit::Stop | Exit::Unreachable);
+        self.is_cold = id > 0 && (block.is_cold || does_not_return);
+        if id > 0 {
+            self.builder.switch_to_block(self.blocks[id]);
+            if self.flow.loop_end(id).is_none() {
+                self.builder.seal_block(self.blocks[id]);
+            }
+        }
+        if self.is_cold {
+            self.builder.set_cold_block(self.blocks[id]);
+        }
+        for instruction in &block.instructions {
+            self.instruction(id, instruction);
+        }
+        self.exit(&block.exit);
+    }
+
+    fn exit(&mut self, exit: &Exit) {
+        let inputs: Vec<Value> = exit
+            .inputs()
+            .iter()
+            .map(|&input| self.value(input))
+            .collect();
+        match *exit {
+            Exit::Jump(target) => self.jump(self.blocks[target]),
+            Exit::Branch(_, [then, otherwise]) => {
+                self.builder.ins().brif(
+                    inputs[0],
+                    self.blocks[then],
+                    &[],
+                    self.blocks[otherwise],
+                    &[],
+                );
+            }
+            Exit::Return(_) => {
+                if self.function.is_recursive {
+                    self.add_to_register(offset_of!(Registers, depth), -1);
+                }
+                self.builder.ins().return_(&inputs);
+            }
+            Exit::Fail(_, span) => self.halt(inputs[0], span),
+            Exit::Stop => {
+                let reason = self.whole(Fault::Stopped as Reason);
+                let no_span = self.whole(0);
+                self.call_rust(CALLS.halt as *const (), &[reason, no_span, no_span], 0);
+                self.return_zeros();
+            }
+            Exit::Unreachable => {
+                let reason = self.whole(Fault::Unreachable as Reason);
+                self.halt(reason, None);
+            }
+        }
+    }
+
+    fn jump(&mut self, target: ir::Block) {
+        self.builder.ins().jump(target, &[]);
+    }
+
+    /// Goes on only if `condition` is zero.
+    pub fn fail_if(&mut self, condition: Value, reason: Reason, span: Option<Span>) {
+        let failure = self.failure_block(reason, span);
+        let next = self.new_block();
+        self.builder.ins().brif(condition, failure, &[], next, &[]);
+        self.builder.switch_to_block(next);
+        self.builder.seal_block(next);
+    }
+
+    /// Goes on only if the function that has just been called did not halt.
+    pub fn pass_on_halt(&mut self, span: Option<Span>) {
+        let halted = self.register(offset_of!(Registers, halted));
+        self.fail_if(halted, Fault::Passed as Reason, span);
+    }
+
+    fn failure_block(&mut self, reason: Reason, span: Option<Span>) -> ir::Block {
+        if self.generator.mode == Mode::Fast {
+            return self.halt_block();
+        }
+        let latest = self.failures.last();
+        if let Some(&(block, ..)) = latest.filter(|latest| (latest.1, latest.2) == (reason, span)) {
+            return block;
+        }
+        let block = self.builder.create_block();
+        self.builder.set_cold_block(block);
+        self.failures.push((block, reason, span));
+        block
+    }
+
+    fn halt_block(&mut self) -> ir::Block {
+        *self.halt_block.get_or_insert_with(|| {
+            let block = self.builder.create_block();
+            self.builder.set_cold_block(block);
+            if self.generator.mode == Mode::Traced {
+                for _ in ["reason", "start", "end"] {
+                    self.builder.append_block_param(block, types::I64);
+                }
+            }
+            block
+        })
+    }
+
+    /// Ends the current block by halting.
+    fn halt(&mut self, reason: Value, span: Option<Span>) {
+        let halt_block = self.halt_block();
+        if self.generator.mode == Mode::Fast {
+            return self.jump(halt_block);
+        }
+        let span = span.unwrap_or_default();
+        let arguments = [
+            reason,
+            self.whole(span.start.into()),
+            self.whole(span.end.into()),
+        ];
+        self.builder
+            .ins()
+            .jump(halt_block, &arguments.map(BlockArg::Value));
+    }
+
+    fn finish_failures(&mut self) {
+        for (block, reason, span) in std::mem::take(&mut self.failures) {
+            self.builder.switch_to_block(block);
+            let reason = self.whole(reason);
+            self.halt(reason, span);
+        }
+        let Some(halt_block) = self.halt_block else {
+            return;
+        };
+        self.builder.switch_to_block(halt_block);
+        if self.generator.mode == Mode::Traced {
+            let arguments = self.builder.block_params(halt_block).to_vec();
+            self.call_rust(CALLS.halt as *const (), &arguments, 0);
+        } else {
+            let halted = self.whole(1);
+            self.set_register(offset_of!(Registers, halted), halted);
+        }
+        self.return_zeros();
+    }
+
+    fn return_zeros(&mut self) {
+        let slots = self.function.results.iter();
+        let zeros: Vec<Value> = slots.map(|&slot| self.value(Operand::zero(slot))).collect();
+        self.builder.ins().return_(&zeros);
+    }
+}
