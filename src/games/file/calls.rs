@@ -20,7 +20,6 @@ calls! {
     StrategyOf "strategy_of",
     StrategyNumber "strategy_number",
     DiceChance "dice_chance",
-    DivideFloats "divide_floats",
     ObservedRound "observed_round",
     ReportFeature "report_feature",
     ReportWhole "report_whole",

@@ -92,7 +92,6 @@ impl Host for Calculator<'_> {
                 let [dice, total, sides] = [0, 1, 2].map(|position| call.whole(position));
                 Scalar::Float(self.chances.at_least(dice, total, sides)?)
             }
-            (Call::DivideFloats, _) => Scalar::Float(call.float(0) / call.float(1)),
             // What a feature prints is left out, since it is worked out only for some strategies.
             _ => Scalar::Whole(0),
         })

@@ -245,7 +245,7 @@ impl StrategyWriter<'_> {
                     Binary::Add => self.infix(left, "+", right),
                     Binary::Subtract => self.infix(left, "-", right),
                     Binary::Multiply => self.infix(left, "*", right),
-                    Binary::Divide => self.call("quotient", left, right),
+                    Binary::Divide => self.call("float_quotient", left, right),
                     Binary::Min => self.call("lesser_of", left, right),
                     _ => self.call("greater_of", left, right),
                 }

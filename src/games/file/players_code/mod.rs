@@ -12,11 +12,11 @@ use super::outline::Outline;
 
 const IMPORTS: &str = "\
 from _host import OfferDescription
-from _intrinsics import accepts, lazily, present
+from _intrinsics import accepts, float_quotient, lazily, present
 from _luck import random_feature, renew, temper_feature
 from _reading import as_feature, report, report_as_text
 from _rules import at_least, at_most, equal, greater, less, unequal
-from _rules import best_position, greater_of, lesser_of, not_a_number, quotient
+from _rules import best_position, greater_of, lesser_of, not_a_number
 from _rules import numbers_by_seat, strategies_by_seat
 from _rust import decide, new_luck, observed_round, report_feature
 from _rust import offer_named, offer_pass, offer_unnamed

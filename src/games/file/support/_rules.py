@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 
 from _intrinsics import Buffer
-from _rust import divide_floats, strategy_number, strategy_of
+from _rust import strategy_number, strategy_of
 from _table import seat_count
 
 TOLERANCE = 1e-9
@@ -44,10 +44,6 @@ def lesser_of(first: float, second: float) -> float:
 
 def greater_of(first: float, second: float) -> float:
     return second if second > first or first != first else first
-
-
-def quotient(dividend: float, divisor: float) -> float:
-    return dividend / divisor if divisor != 0.0 else divide_floats(dividend, divisor)
 
 
 def best_position(count: int, score_of: Callable[[int], float]) -> int:

@@ -39,11 +39,6 @@ def dice_chance(dice: int, total: int, sides: int) -> float: ...
 
 
 @host
-def divide_floats(dividend: float, divisor: float) -> float:
-    """The quotient, which is infinite or not a number if the divisor is zero."""
-
-
-@host
 def observed_round() -> int:
     """The round after which the players' features are recorded."""
 
