@@ -174,10 +174,11 @@ impl Declarations {
             Literal::Class(class) => module.dataclass(class).map(|outline| (class, outline)),
             _ => None,
         };
-        let Some((class, outline)) = class else {
+        let Some((class, mut outline)) = class else {
             let message = "the second argument of `sheet` must be a dataclass of this file";
             return Err(arguments.error("kind", message.into()));
         };
+        outline.fields.retain(|field| field.is_parameter);
         let sheet = sheet::read(&read(&path, arguments.place("file"))?, class, &outline)?;
         let fields: Vec<String> = outline.fields.into_iter().map(|field| field.name).collect();
         let first_key = self.keys.len();

@@ -7,7 +7,7 @@ use super::code::{add_line, imported_name, literal, quoted};
 use super::declarations::{Declarations, Declared, DeclaredSheet};
 use super::sheet::{SheetCell, SheetRow};
 use crate::model::{Domain, Key};
-use crate::python::Literal;
+use crate::python::{FieldOutline, Literal};
 
 /// `chance` has a table for fewer six-sided dice than this. It is filled for each batch of games,
 /// so a file that never says `chance` goes without.
@@ -20,10 +20,10 @@ pub(super) struct DeclaredModules {
     pub declared: String,
 }
 
-/// `has_seat` says whether `Player` has the field `seat`, and `text` is the game file.
+/// `seat_field` is the field `seat` of `Player`, and `text` is the game file.
 pub(super) fn declared_modules(
     declarations: &Declarations,
-    has_seat: bool,
+    seat_field: Option<&FieldOutline>,
     text: &str,
 ) -> DeclaredModules {
     let mut classes = BTreeSet::new();
@@ -58,11 +58,11 @@ pub(super) fn declared_modules(
     let mut declared = String::from("from __main__ import Player\n");
     add_line!(declared, "TABLED_DICE = {tabled_dice}");
     add_line!(declared, "def new_player(seat):");
-    add_line!(
-        declared,
-        "    return Player({})",
-        if has_seat { "seat=seat" } else { "" }
-    );
+    declared += match seat_field {
+        None => "    return Player()\n",
+        Some(field) if field.is_parameter => "    return Player(seat=seat)\n",
+        Some(_) => "    player = Player()\n    player.seat = seat\n    return player\n",
+    };
     DeclaredModules { host, declared }
 }
 

@@ -33,8 +33,11 @@ impl Outline {
         let declared = Declarations::read(&module, read)?;
         let class = player_class(&module, declared.said_nothing_is_hidden.as_ref())?;
         let play_place = find_play(&module)?;
-        let has_seat = class.fields.iter().any(|field| field.name == SEAT);
-        let programs = Programs::new(module, declared_modules(&declared, has_seat, &source.text));
+        let seat_field = class.fields.iter().find(|field| field.name == SEAT);
+        let programs = Programs::new(
+            module,
+            declared_modules(&declared, seat_field, &source.text),
+        );
         let notes = programs.check().map_err(|error| error.at(&play_place))?;
         let of_player = notes.iter().find_map(|note| match &note.values[..] {
             [Kind::Object { attributes, .. }] => Some(&attributes[..]),

@@ -102,10 +102,7 @@ def shuffled(items: Any) -> list[Any]:
 
 class Deck:
     def __init__(self, items: Any = None) -> None:
-        if items is None:
-            self._cards: list[Any] = []
-        else:
-            self._cards = list(items)
+        self._cards: list[Any] = [] if items is None else list(items)
 
     def __len__(self) -> int:
         return len(self._cards)
