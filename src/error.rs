@@ -211,7 +211,7 @@ impl Error {
             None => {
                 // Like the other suggestions, it takes the place of an earlier hint.
                 self.0.help = None;
-                self.command_help("`evenodds list` shows every name")
+                self.command_help("`evenodds list GAME` shows every name")
             }
         }
     }

@@ -1,12 +1,14 @@
 //! Works out the arguments of a call, and matches them to parameters.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::body::{Body, Checked};
 use super::sequences::Items;
-use super::types::{Type, Value};
+use super::types::{ClassRef, Closure, Type, Value};
 use crate::error::Error;
-use crate::python::syntax::tree::{Call, Name, ParameterKind};
+use crate::python::syntax::tree::{Call, ClassKind, Name, ParameterKind};
+use crate::python::typed::{Operand, Relation};
 use crate::text::{counted, listed_names};
 
 #[derive(Default)]
@@ -65,7 +67,115 @@ impl Signature<'_> {
     }
 }
 
-impl Body<'_, '_> {
+impl<'a> Body<'_, 'a> {
+    pub fn function_signature(&self, closure: &Closure) -> Signature<'a> {
+        let syntax = self.checker.function(closure.function);
+        let formals = syntax.parameters.iter().map(|parameter| Formal {
+            name: &parameter.name,
+            kind: parameter.kind,
+            has_default: parameter.default.is_some(),
+        });
+        let class = closure
+            .receiver
+            .as_ref()
+            .and_then(|receiver| self.class_of(receiver));
+        let name = match class {
+            Some(class) if *syntax.name == *"__init__" => &self.checker.class(class).name,
+            _ => &syntax.name,
+        };
+        Signature {
+            name: self.checker.public_name(closure.function.module, name),
+            parameters: formals.collect(),
+            has_receiver: closure.receiver.is_some(),
+        }
+    }
+
+    pub fn dataclass_signature(&self, class: ClassRef) -> Signature<'a> {
+        let syntax = self.checker.class(class);
+        let parameters = syntax.fields.iter().filter(|field| field.is_parameter);
+        let formals = parameters.map(|field| Formal {
+            name: &field.name,
+            kind: if field.is_keyword_only {
+                ParameterKind::KeywordOnly
+            } else {
+                ParameterKind::Ordinary
+            },
+            has_default: field.default.is_some(),
+        });
+        Signature {
+            name: &syntax.name,
+            parameters: formals.collect(),
+            has_receiver: false,
+        }
+    }
+
+    /// For a call with a `*` of unknown length, how many items it may have, if each such length
+    /// needs a call of its own.
+    pub fn possible_counts(
+        &self,
+        callee: &Value,
+        arguments: &Arguments,
+    ) -> Option<RangeInclusive<usize>> {
+        arguments.rest.as_ref()?;
+        let signature = match callee.of {
+            Type::Function(ref closure) => self.function_signature(closure),
+            Type::Class(class) if matches!(self.checker.class(class).kind, ClassKind::Data(_)) => {
+                self.dataclass_signature(class)
+            }
+            _ => return None,
+        };
+        let filled = arguments.positional.len() + usize::from(signature.has_receiver);
+        let later = signature
+            .parameters
+            .iter()
+            .filter(|formal| formal.takes_position())
+            .skip(filled);
+        let is_open = |formal: &&Formal<'_>| {
+            arguments
+                .keywords
+                .iter()
+                .all(|(name, _)| name != formal.name)
+        };
+        let open: Vec<&Formal<'_>> = later.take_while(is_open).collect();
+        let required = open.iter().filter(|formal| !formal.has_default).count();
+        signature
+            .position_of(ParameterKind::Rest)
+            .is_none()
+            .then_some(required..=open.len())
+    }
+
+    /// Tests the length of the list after a `*` in play, and makes the call for that length.
+    pub fn call_for_each_count(
+        &mut self,
+        callee: &Value,
+        arguments: &Arguments,
+        counts: RangeInclusive<usize>,
+    ) -> Checked<Value> {
+        let list = arguments.rest.clone().expect("the call has a `*`");
+        let length = self.call_library("len", vec![list.clone()])?.operand();
+        let mut arms = Vec::new();
+        for count in counts.clone() {
+            let [fits, other] = [self.new_block(), self.new_block()];
+            // Unpacking for the last count fails with a message, if the list has another length.
+            let is_this_count = if count == *counts.end() {
+                Operand::Whole(1)
+            } else {
+                self.relate(Relation::AtMost, length, Operand::Whole(count as i64))
+            };
+            self.branch(is_this_count, fits, other);
+            self.add_arm(&mut arms, fits, |body| {
+                let mut spread = Arguments::positional(arguments.positional.clone());
+                spread
+                    .positional
+                    .extend(body.unpacked(list.clone(), count, None)?);
+                spread.keywords.clone_from(&arguments.keywords);
+                body.call(callee.clone(), spread)
+            });
+            self.block = other;
+        }
+        self.join(arms)
+    }
+
     pub fn arguments(&mut self, call: &Call) -> Checked<Arguments> {
         let items = self.items(&call.arguments)?;
         let mut arguments = Arguments {
@@ -173,32 +283,19 @@ impl Body<'_, '_> {
     ) -> Checked<()> {
         let Arguments {
             mut positional,
-            mut rest,
+            rest,
             ..
         } = arguments;
         let positions: Vec<usize> = (0..bound.len())
             .filter(|&position| signature.parameters[position].takes_position())
             .collect();
         let collector = signature.position_of(ParameterKind::Rest);
-        let open: Vec<usize> = positions
-            .iter()
-            .copied()
-            .skip(positional.len())
-            .filter(|&position| bound[position].is_none())
-            .collect();
-        if let Some(list) = rest.take_if(|_| collector.is_none() || !open.is_empty()) {
-            if collector.is_some()
-                || open
-                    .iter()
-                    .any(|&position| signature.parameters[position].has_default)
-            {
-                let message = format!(
-                    "there is no telling which parameters of `{}` this `*` fills",
-                    signature.name
-                );
-                return self.refuse(message, "write the arguments one by one");
-            }
-            positional.extend(self.unpacked(list, open.len(), None)?);
+        if rest.is_some() && (collector.is_none() || positional.len() < positions.len()) {
+            let message = format!(
+                "there is no telling which parameters of `{}` this `*` fills",
+                signature.name
+            );
+            return self.refuse(message, "write the arguments one by one");
         }
         let given = positional.len();
         let extra = positional.split_off(given.min(positions.len()));

@@ -409,7 +409,12 @@ impl Body<'_, '_> {
         blame: Option<Span>,
     ) -> Checked<()> {
         if of.contains(Type::is_code) {
-            if self.is_users() || matches!(subject, Subject::Items | Subject::Field(..)) {
+            if self.is_users()
+                || matches!(
+                    subject,
+                    Subject::Items | Subject::TupleItems | Subject::Field(..)
+                )
+            {
                 return Err(self.checker.storing_error(of, blame).into());
             }
             // Our own code keeps only one function or generator in any one variable.

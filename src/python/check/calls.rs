@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::arguments::{Arguments, Formal, Signature};
+use super::arguments::Arguments;
 use super::body::{Body, Checked, Dead};
 use super::cells::{InstanceId, ShapeClass};
 use super::describe::Subject;
@@ -11,7 +11,7 @@ use super::types::{ClassRef, FunctionRef, Invocation, Type, Value};
 use crate::error::Error;
 use crate::python::Role;
 use crate::python::runtime::CALLBACK_MARKS;
-use crate::python::syntax::tree::{ClassKind, Definition, FunctionKind, Mark, ParameterKind, Span};
+use crate::python::syntax::tree::{ClassKind, Definition, FunctionKind, Mark, Span};
 use crate::python::typed::{Operand, Operands, Operation, Slot};
 
 /// A call whose arguments have been matched to its parameters.
@@ -24,6 +24,9 @@ pub struct BoundCall {
 
 impl<'a> Body<'_, 'a> {
     pub fn call(&mut self, callee: Value, arguments: Arguments) -> Checked<Value> {
+        if let Some(counts) = self.possible_counts(&callee, &arguments) {
+            return self.call_for_each_count(&callee, &arguments, counts);
+        }
         match &callee.of {
             Type::Function(closure) => {
                 // The length of a record is a constant, so that a test of it is settled by type.
@@ -120,25 +123,7 @@ impl<'a> Body<'_, 'a> {
                 },
             );
         }
-        let syntax = self.checker.function(closure.function);
-        let formals = syntax.parameters.iter().map(|parameter| Formal {
-            name: &parameter.name,
-            kind: parameter.kind,
-            has_default: parameter.default.is_some(),
-        });
-        let class = closure
-            .receiver
-            .as_ref()
-            .and_then(|receiver| self.class_of(receiver));
-        let name = match class {
-            Some(class) if *syntax.name == *"__init__" => &self.checker.class(class).name,
-            _ => &syntax.name,
-        };
-        let signature = Signature {
-            name: self.checker.public_name(closure.function.module, name),
-            parameters: formals.collect(),
-            has_receiver: closure.receiver.is_some(),
-        };
+        let signature = self.function_signature(closure);
         let bound = self.bind(&signature, arguments)?;
         let invocation = Invocation {
             function: closure.function,
@@ -367,21 +352,7 @@ impl<'a> Body<'_, 'a> {
     /// The first value of each field, with the text that gives it. A field that is set late has none.
     fn field_values(&mut self, class: ClassRef, arguments: Arguments) -> Checked<Vec<FieldValue>> {
         let syntax = self.checker.class(class);
-        let parameters = syntax.fields.iter().filter(|field| field.is_parameter);
-        let formals = parameters.map(|field| Formal {
-            name: &field.name,
-            kind: if field.is_keyword_only {
-                ParameterKind::KeywordOnly
-            } else {
-                ParameterKind::Ordinary
-            },
-            has_default: field.default.is_some(),
-        });
-        let signature = Signature {
-            name: &syntax.name,
-            parameters: formals.collect(),
-            has_receiver: false,
-        };
+        let signature = self.dataclass_signature(class);
         let mut given = self.bind(&signature, arguments)?.into_iter();
         let mut values = Vec::new();
         for field in &syntax.fields {

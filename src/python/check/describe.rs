@@ -17,6 +17,8 @@ pub enum Subject<'a> {
     Result(FunctionRef),
     /// The items of a container.
     Items,
+    /// The items of a tuple that is used as a sequence.
+    TupleItems,
     Expression,
 }
 
@@ -128,10 +130,8 @@ impl Checker<'_> {
         subject: Subject<'_>,
         blame: Option<Span>,
     ) -> Error {
-        let [old, new] = clash
-            .sides
-            .each_ref()
-            .map(|(of, _)| self.describe(of.without_none()));
+        let [old, new] =
+            clashing_parts(&clash.sides[0].0, &clash.sides[1].0).map(|of| self.describe(of));
         let subject = match clash.within {
             Some((ShapeClass::Class(class), field)) => Subject::Field(class, field),
             Some(_) => Subject::Items,
@@ -181,6 +181,10 @@ impl Checker<'_> {
                     "a function returns one type, or that and None",
                 )
             }
+            Subject::TupleItems => (
+                format!("a tuple that is used like a list cannot hold both {both}"),
+                "index it by a plain number, as in `card[0]`, or unpack it, as in `name, cost = card`",
+            ),
             Subject::Items => (
                 format!("one container cannot hold both {both}"),
                 "its items have one type, or that and None; use a dataclass with a field for each, or two containers",
@@ -214,4 +218,22 @@ impl Checker<'_> {
             .at(blame.map(|span| self.place(span)).as_ref())
             .help(help)
     }
+}
+
+/// Of two tuples of one length, the first items that are plainly unlike. Otherwise the two types.
+fn clashing_parts<'a>(old: &'a Type, new: &'a Type) -> [&'a Type; 2] {
+    let [old, new] = [old.without_none(), new.without_none()];
+    if let (Type::Record(old_items), Type::Record(new_items)) = (old, new)
+        && old_items.len() == new_items.len()
+    {
+        for (old_item, new_item) in old_items.iter().zip(new_items.iter()) {
+            let parts = clashing_parts(old_item, new_item);
+            let is_same_kind = std::mem::discriminant(parts[0]) == std::mem::discriminant(parts[1]);
+            let are_numbers = parts.iter().all(|part| part.is_number());
+            if !is_same_kind && !are_numbers && !parts.contains(&&Type::Never) {
+                return parts;
+            }
+        }
+    }
+    [old, new]
 }

@@ -129,12 +129,18 @@ impl Body<'_, '_> {
 
     fn sequence(&mut self, class: ClassRef, items: Vec<(Value, Option<Span>)>) -> Checked<Value> {
         let shape = self.shape_at(self.frame.at.node, ShapeClass::Class(class));
+        let is_tuple = class == self.checker.cells.tuple_class;
+        let subject = if is_tuple {
+            Subject::TupleItems
+        } else {
+            Subject::Items
+        };
         for (item, blame) in &items {
             let buffer = self.checker.cells.buffer_of(shape);
             self.flow(
                 self.checker.cells.fields(buffer)[0],
                 &item.of,
-                Subject::Items,
+                subject,
                 *blame,
             )?;
         }

@@ -11,7 +11,7 @@ exactly; `None` is ignored), `len` of a tuple, the `is_` functions below, and `=
 a word's type is the set of words that it can be.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, NoReturn, TypeVar
 
 T = TypeVar("T")
@@ -29,6 +29,18 @@ def effect(verb: str) -> Callable[[F], F]:
 
     `verb` completes "may not ...", as in "draw or roll".
     """
+
+def shared(function: F) -> F:
+    """Marks a function that is compiled once for each set of types, and not for each call.
+
+    It should make no containers and refuse nothing, since those would be of its first call.
+    """
+
+def cold(function: F) -> F:
+    """Marks a function that is rarely called. It is never inlined."""
+
+def changes(function: F) -> F:
+    """Marks a function of the library that changes its first argument. No other does."""
 
 def unchecked(function: F) -> F:
     """Marks a function in which `+`, `-` and `*` on whole numbers wrap around at 64 bits."""
@@ -73,27 +85,138 @@ def site_count() -> int: ...
 def member_index(member: object) -> int:
     """The position of a member in its enum, from 0."""
 
-def member_at(enum: type[T], index: int) -> T:
+def member_at(enum: object, index: int) -> Any:
     """The member at a position, which is not checked."""
 
 def present(value: T | None) -> T:
     """The value with None taken out of its type. It fails if the value is None."""
 
-def shift_right_unsigned(bits: int, count: int) -> int: ...
-def multiply_high_unsigned(first: int, second: int) -> int:
-    """The upper 64 bits of the product, with both numbers read as unsigned."""
+def select(test: object, then: T, otherwise: T) -> T:
+    """`then if test else otherwise`, without a branch for the processor to guess."""
+
+def mark_cold() -> None:
+    """Says that this branch rarely runs."""
 
 class Buffer(Generic[T]):
-    """Room for `size` values of one type, which start as zeros. Indexes are not checked."""
+    """Room for `size` values of one type. Indexes are not checked, and an item starts as garbage."""
 
     def __init__(self, size: int) -> None: ...
     def __getitem__(self, index: int) -> T: ...
     def __setitem__(self, index: int, value: T) -> None: ...
 
+def buffer_like(buffer: Buffer[T], size: int) -> Buffer[T]:
+    """A new buffer whose items have the same type as those of another."""
+
+def buffer_from(buffer: Buffer[T], index: int) -> Buffer[T]:
+    """The later part of a buffer, which shares its memory."""
+
+# Questions about types. Each ignores None.
+
+NOT_GIVEN: Any
+"""The default of a parameter for which None is a real value."""
+
+def is_given(value: object) -> bool: ...
 def is_record(value: object) -> bool:
     """Whether the value is a tuple whose length is part of its type."""
 
+def is_number(value: object) -> bool:
+    """Whether it is a truth, a whole number, a float, or a member of an `IntEnum`."""
+
 def is_enum(value: object) -> bool: ...
+def is_generator(value: object) -> bool: ...
+def is_code(value: object) -> bool:
+    """Whether it is a function, a generator, a class or a module."""
+
 def is_dataclass(value: object) -> bool: ...
-def is_optional(value: object) -> bool:
-    """Whether the type of the value holds None as well as something else."""
+def is_compared_by_fields(value: object) -> bool: ...
+def is_hashed_by_fields(value: object) -> bool: ...
+def has_method(value: object, name: str) -> bool: ...
+def captures_variables(function: object) -> bool: ...
+def class_name(value: object) -> str:
+    """The name of the value's class, or of the class that it is. It is empty for a number."""
+
+# Conversions, which refuse a value of a type that has none.
+
+def as_number(value: object) -> Any:
+    """The value as a whole number or a float."""
+
+def as_whole(value: object) -> int: ...
+def as_float(value: object) -> float: ...
+def as_truth(value: object) -> bool: ...
+
+# Objects, enums and loops.
+
+def is_same(left: object, right: object) -> bool:
+    """`left is right or left == right`, which is how containers compare their items."""
+
+def slot_of(value: object) -> int:
+    """The number that stands for a word, a member of an enum or an object."""
+
+def compared_fields(value: object) -> tuple[Any, ...]: ...
+def shown_fields(value: object) -> tuple[tuple[str, Any], ...]: ...
+def keyword_pairs(keywords: object) -> tuple[tuple[str, Any], ...]: ...
+def member_count(enum: object) -> int: ...
+def together(iterables: tuple[Any, ...], strict: object) -> Iterator[Any]:
+    """`zip`, for a tuple of things to loop over whose length is part of its type."""
+
+def compare_lazily(function: Callable[[], T]) -> T:
+    """`lazily`, with errors that speak of a method which compares or hashes."""
+
+# Single instructions. None checks its arguments, and no divisor may be zero.
+
+def is_below(left: int, right: int) -> bool:
+    """`left < right`, with both read as unsigned."""
+
+def divide_unsigned(dividend: int, divisor: int) -> int: ...
+def remainder_unsigned(dividend: int, divisor: int) -> int: ...
+def multiply_high_unsigned(first: int, second: int) -> int:
+    """The upper 64 bits of the product."""
+
+def shift_left_wrapping(bits: int, count: int) -> int: ...
+def shift_right_signed(bits: int, count: int) -> int: ...
+def shift_right_unsigned(bits: int, count: int) -> int: ...
+def float_quotient(dividend: float, divisor: float) -> float:
+    """This divisor may be zero."""
+
+def float_absolute(number: float) -> float: ...
+def float_floor(number: float) -> float: ...
+def float_nearest(number: float) -> float: ...
+def float_square_root(number: float) -> float: ...
+def float_to_whole(number: float) -> int: ...
+def float_bits(number: float) -> int: ...
+
+# Routines in Rust: `runtime/routines.rs`.
+
+def float_power(base: float, exponent: float) -> float: ...
+def float_remainder(dividend: float, divisor: float) -> float:
+    """It has the sign of the dividend."""
+
+def round_to_digits(number: float, digits: int) -> float: ...
+def divide_large(dividend: int, divisor: int) -> float: ...
+def word_length(word: str) -> int: ...
+def word_letter(word: str, position: int) -> str: ...
+def word_contains(word: str, part: str) -> bool: ...
+def word_starts_with(word: str, start: str) -> bool: ...
+def word_ends_with(word: str, end: str) -> bool: ...
+
+# Text, which may be built only within `lazily_with_text` and in the message of `raise`.
+
+def is_printing() -> bool:
+    """The same as `is_traced`, but both branches are checked."""
+
+def lazily_with_text(function: Callable[[], T]) -> T: ...
+def begin_print() -> None: ...
+def end_print() -> None:
+    """Frees the text that has been built."""
+
+def begin_text() -> int:
+    """Starts a draft, and gives the mark by which it is ended."""
+
+def add_text(word: str) -> None: ...
+def end_text(mark: int) -> str: ...
+def format_whole(number: int, style: str) -> str: ...
+def format_float(number: float, style: str) -> str: ...
+def format_word(word: str, style: str) -> str: ...
+def quote_word(word: str) -> str: ...
+def change_case(word: str, method: str) -> str: ...
+def replace_text(word: str, old: str, new: str) -> str: ...

@@ -22,9 +22,6 @@ from _intrinsics import (
     unchecked,
 )
 
-# With a step other than 1, the numbers of a range stay below this size, so that no sum overflows.
-LARGEST_STEPPED = 2**61
-
 
 class range_:
     def __init__(self, start: Any, stop: Any = NOT_GIVEN, step: Any = 1, /) -> None:
@@ -33,8 +30,6 @@ class range_:
         self._step = as_whole(step)
         if self._step == 0:
             raise ValueError("the step cannot be 0")
-        if self._step != 1 and not (is_small(self._start) and is_small(self._stop) and is_small(self._step)):
-            raise OverflowError("the numbers of this range are too large")
 
     @property
     def start(self) -> int:
@@ -56,6 +51,9 @@ class range_:
         while number < stop if step > 0 else number > stop:
             yield number
             number += step
+            has_wrapped = step != 1 and step != -1 and (number < number - step) == (step > 0)
+            if has_wrapped:
+                return
 
     def __len__(self) -> int:
         if self._step == 1:
@@ -90,11 +88,6 @@ class range_:
     def _add_repr(self) -> None:
         step = "" if self._step == 1 else f", {self._step}"
         add_text(f"range({self._start}, {self._stop}{step})")
-
-
-@unchecked
-def is_small(number: int) -> bool:
-    return is_below(number + LARGEST_STEPPED, 2 * LARGEST_STEPPED)
 
 
 class EnumClass:

@@ -357,6 +357,8 @@ class deque(_Changeable):
     def __init__(self, iterable: Any = NOT_GIVEN, maxlen: Any = None) -> None:
         _Sequence.__init__(self, LEAST_CAPACITY)
         self._limit: Any = None if maxlen is None else as_whole(maxlen)
+        # A change that leaves the length as it was has added an item, or is a rotation. This counts those.
+        self._edits = 0
         if self._limit is not None and self._limit < 0:
             raise ValueError("`maxlen` cannot be negative")
         if is_given(iterable):
@@ -383,10 +385,10 @@ class deque(_Changeable):
 
     def __iter__(self) -> Iterator[Any]:
         length = self._length
-        capacity = self._capacity
+        edits = self._edits
         for position in range(length):
             yield self._items[position]
-            if self._length != length or self._capacity != capacity:
+            if self._length != length or self._edits != edits:
                 raise RuntimeError("the deque changed during a loop over it\nhelp: loop over `list(...)` of it")
 
     def _is_over_limit(self) -> bool:
@@ -402,12 +404,14 @@ class deque(_Changeable):
 
     @changes
     def append(self, item: Any, /) -> None:
+        self._edits += 1
         self._append(item)
         if self._is_over_limit():
             self._delete(0)
 
     @changes
     def appendleft(self, item: Any, /) -> None:
+        self._edits += 1
         self._insert(0, item)
         if self._is_over_limit():
             self._pop_last()
@@ -429,6 +433,7 @@ class deque(_Changeable):
 
     @changes
     def insert(self, index: Any, item: Any, /) -> None:
+        self._edits += 1
         self._insert(index, item)
         if self._is_over_limit():
             raise IndexError("the deque is already as long as its `maxlen`")
@@ -447,7 +452,8 @@ class deque(_Changeable):
 
     @changes
     def rotate(self, steps: Any = 1, /) -> None:
-        if self._length > 0:
+        if self._length > 1:
+            self._edits += 1
             moved = as_whole(steps) % self._length
             reverse_items(self._items, self._length)
             reverse_items(self._items, moved)
