@@ -129,7 +129,7 @@ impl Body<'_, '_> {
         }
         if syntax.has(&Mark::Changes) {
             // The method may be handed to the library, and be called only there.
-            self.note_change(&object.of);
+            self.note_change(&object);
         }
         let receiver = if syntax.has(&Mark::ClassMethod) {
             Value::without_slots(Type::Class(class))

@@ -1,6 +1,6 @@
 //! The state of checking one instance, and the means of writing its code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use smallvec::SmallVec;
 
@@ -52,6 +52,9 @@ pub struct Body<'c, 'a> {
     pub frame: Frame,
     /// Whether the code only makes the message of a failure.
     pub is_in_message: bool,
+    /// The operands that hold an object which was made since this function was called. Changing
+    /// such an object changes nothing that was there before.
+    pub new_objects: HashSet<Operand>,
 }
 
 pub struct Frame {
@@ -122,6 +125,7 @@ impl<'c, 'a> Body<'c, 'a> {
             fact_count: 0,
             frame: Frame::new(id, invocation.function, at),
             is_in_message: false,
+            new_objects: HashSet::new(),
             code,
         };
         let parameters: Operands = (0..body.code.locals.len() as Local)
@@ -139,6 +143,10 @@ impl<'c, 'a> Body<'c, 'a> {
         let arms = std::mem::take(&mut self.frame.returns);
         let cell = self.checker.instances[self.id].result;
         let result = self.join_in_cell(arms, cell, Subject::Result(self.frame.function))?;
+        let is_new = self.is_new(&result);
+        if std::mem::replace(&mut self.checker.instances[self.id].returns_new, is_new) != is_new {
+            self.checker.cells.outdate_others(cell, self.id);
+        }
         self.end_block(Exit::Return(result.slots));
         Ok(())
     }
@@ -204,6 +212,29 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn add_effect(&mut self, effect: Effect) {
         if !self.is_in_message {
             self.summary.effects.push((effect, self.frame.at.blame));
+        }
+    }
+
+    pub fn is_new(&self, value: &Value) -> bool {
+        value.of.without_none().is_object() && self.new_objects.contains(&value.operand())
+    }
+
+    /// Notes a value as one of the [new objects](Self::new_objects), if `is_new`.
+    pub fn new_if(&mut self, is_new: bool, value: Value) -> Value {
+        if is_new && value.of.without_none().is_object() {
+            self.new_objects.insert(value.operand());
+        }
+        value
+    }
+
+    /// Notes that code outside the library changes an object, or has the library change it. The
+    /// library itself changes only what it makes, except in the functions marked `@changes`.
+    pub fn note_change(&mut self, object: &Value) {
+        if let Type::Object(shape) = *object.of.without_none()
+            && self.unit().role != Role::Library
+            && !self.is_new(object)
+        {
+            self.add_effect(Effect::ChangesObject(shape));
         }
     }
 
@@ -472,6 +503,7 @@ impl Body<'_, '_> {
     fn join_as(&mut self, arms: Vec<Arm>, of: Type) -> Checked<Value> {
         let locals = self.new_locals(&of);
         let after = self.new_block();
+        let are_new = arms.iter().all(|arm| self.is_new(&arm.value));
         for arm in arms {
             self.enter(arm.block)?;
             let value = self.convert(arm.value, &of)?;
@@ -480,7 +512,7 @@ impl Body<'_, '_> {
         }
         self.enter(after)?;
         let slots = locals.into_iter().map(Operand::Local).collect();
-        Ok(Value { of, slots })
+        Ok(self.new_if(are_new, Value { of, slots }))
     }
 
     /// Adds an arm for the value that `work` gives in a block, if any run gets that far.

@@ -9,7 +9,6 @@ use super::describe::Subject;
 use super::instances::{Effect, LazyKind, Link, LinkKind, Origin, Phase};
 use super::types::{ClassRef, FunctionRef, Invocation, Type, Value};
 use crate::error::Error;
-use crate::python::Role;
 use crate::python::runtime::CALLBACK_MARKS;
 use crate::python::syntax::tree::{ClassKind, Definition, FunctionKind, Mark, Span};
 use crate::python::typed::{Operand, Operands, Operation, Slot};
@@ -171,7 +170,7 @@ impl<'a> Body<'_, 'a> {
         for mark in &syntax.marks {
             match mark {
                 Mark::Effect(verb) => self.add_effect(Effect::Marked(verb.clone())),
-                Mark::Changes => self.note_change(call.arguments[0].of.without_none()),
+                Mark::Changes => self.note_change(&call.arguments[0]),
                 Mark::Host(result) => return self.call_host(&syntax.name, call.arguments, result),
                 _ => {}
             }
@@ -199,19 +198,11 @@ impl<'a> Body<'_, 'a> {
         if of == Type::Never {
             return Err(Dead::End);
         }
-        Ok(Value {
-            of,
-            slots: results.into_iter().map(Operand::Local).collect(),
-        })
-    }
-
-    /// Notes that code outside the library has the library change an object.
-    pub fn note_change(&mut self, of: &Type) {
-        if let Type::Object(shape) = *of
-            && self.unit().role != Role::Library
-        {
-            self.add_effect(Effect::ChangesObject(shape));
-        }
+        let slots = results.into_iter().map(Operand::Local).collect();
+        Ok(self.new_if(
+            self.checker.instances[callee].returns_new,
+            Value { of, slots },
+        ))
     }
 
     /// Checks the instance for an invocation, and notes that this one uses it.

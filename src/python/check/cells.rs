@@ -142,15 +142,18 @@ impl Cells {
         cell.of.clone()
     }
 
-    pub fn outdate_observers(&mut self, cell: CellId) {
-        self.outdated.extend(self.cells[cell].observers.drain(..));
+    /// For when `instance` changes something that the cell's other observers have relied on.
+    pub fn outdate_others(&mut self, cell: CellId, instance: InstanceId) {
+        let observers = &mut self.cells[cell].observers;
+        self.outdated
+            .extend(observers.extract_if(.., |observer| *observer != instance));
     }
 
     /// Gives a cell another type, which need not hold the old one.
     pub fn replace(&mut self, cell: CellId, of: &Type) {
         if self.normal(of) != self.normal(&self.cells[cell].of) {
             self.cells[cell].of = of.clone();
-            self.outdate_observers(cell);
+            self.outdated.extend(self.cells[cell].observers.drain(..));
         }
     }
 

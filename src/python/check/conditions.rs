@@ -60,7 +60,7 @@ impl Body<'_, '_> {
             no
         };
         if self.enter(present).is_ok() {
-            self.set_presence(name, true);
+            self.note_not_none(name);
             self.jump(target);
         }
     }

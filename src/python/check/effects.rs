@@ -44,6 +44,10 @@ impl Checker<'_> {
     fn check_region(&self, root: InstanceId, region: Region, start: Option<Span>) -> Result<()> {
         for id in self.reachable(&[root], |link| link.kind == LinkKind::Call) {
             for (effect, blame) in &self.instances[id].summary.effects {
+                if matches!(*effect, Effect::ChangesObject(shape) if !self.may_be_older(shape, root, region))
+                {
+                    continue;
+                }
                 let Some(mut error) = self.objection(effect, region) else {
                     continue;
                 };
@@ -60,6 +64,27 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Whether an object of a shape may have been there before a lazy region began, at `root`.
+    fn may_be_older(&self, shape: ShapeId, root: InstanceId, region: Region) -> bool {
+        let is_possible = match region {
+            // It may run within other lazy code, whose objects it must not change either.
+            Region::Lazy(LazyKind::Comparison) => true,
+            Region::Lazy(_) => self.cells.shape(shape).is_lasting,
+            _ => false,
+        };
+        is_possible && self.shapes_given_to(root).contains(&self.cells.root(shape))
+    }
+
+    /// The shapes of all that an instance can reach through its arguments and the top levels.
+    fn shapes_given_to(&self, id: InstanceId) -> BTreeSet<ShapeId> {
+        let globals = self
+            .globals
+            .iter()
+            .map(|global| self.cells.type_of(global.cell));
+        self.cells
+            .reachable_shapes(globals.chain(self.instances[id].key.invocation.types()))
+    }
+
     /// Why a region may not have an effect, if it may not.
     fn objection(&self, effect: &Effect, region: Region) -> Option<Error> {
         let deed = match (effect, region) {
@@ -74,10 +99,9 @@ impl Checker<'_> {
             (Effect::Marked(verb), _) => verb.to_string(),
             (_, Region::UsersTopLevel) => return None,
             (Effect::ChangesGlobal(name), _) => format!("change `{name}`"),
-            (&Effect::ChangesObject(shape), _) if self.cells.shape(shape).is_lasting => {
+            (&Effect::ChangesObject(shape), _) => {
                 format!("change {}", self.changed_thing(shape))
             }
-            (Effect::ChangesObject(_), _) => return None,
         };
         let (subject, help) = match region {
             Region::Lazy(LazyKind::Text) => (
@@ -122,11 +146,6 @@ impl Checker<'_> {
     /// A function can give back its memory if it returns no address, and writes none to anything
     /// that may have been there before it.
     pub(super) fn mark_functions_that_free_memory(&mut self) {
-        let global_types = self
-            .globals
-            .iter()
-            .map(|global| self.cells.type_of(global.cell));
-        let global_shapes = self.cells.reachable_shapes(global_types);
         for id in self.reachable(&self.roots(), Link::is_call) {
             let instance = &self.instances[id];
             if !instance.code.is_users
@@ -138,15 +157,13 @@ impl Checker<'_> {
                 continue;
             }
             let callees = self.reachable(&[id], Link::is_call);
-            let argument_shapes = self.cells.reachable_shapes(instance.key.invocation.types());
-            let is_older =
-                |shape| global_shapes.contains(&shape) || argument_shapes.contains(&shape);
+            let older_shapes = self.shapes_given_to(id);
             let keeps_memory = callees
                 .iter()
                 .any(|&id| self.instances[id].summary.stores_address_in_global)
                 || self
                     .stores_from(&callees)
-                    .any(|(shape, is_address)| is_address && is_older(shape));
+                    .any(|(shape, is_address)| is_address && older_shapes.contains(&shape));
             self.instances[id].code.frees_its_memory = !keeps_memory;
         }
     }

@@ -23,6 +23,8 @@ pub struct Instance {
     pub origin: Option<Origin>,
     depth: usize,
     pub result: CellId,
+    /// Whether its result is always an object that it has made.
+    pub returns_new: bool,
     /// The cells of its variables, and of the expressions that join values.
     pub cells: HashMap<CellOwner, CellId>,
     /// The shapes of the objects that it makes.
@@ -160,6 +162,7 @@ impl Checker<'_> {
             origin,
             depth: origin.map_or(0, |origin| self.instances[origin.caller].depth + 1),
             result: self.cells.new_cell(),
+            returns_new: false,
             cells: HashMap::new(),
             shapes: HashMap::new(),
             is_being_checked: false,

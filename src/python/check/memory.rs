@@ -3,9 +3,7 @@
 use super::body::{Body, Checked, Dead};
 use super::cells::ShapeClass;
 use super::describe::Subject;
-use super::instances::Effect;
 use super::types::{ShapeId, Type, Value};
-use crate::python::Role;
 use crate::python::syntax::tree::{ClassKind, NodeId};
 use crate::python::typed::{Access, Binary, Operand, Operation, Relation, SLOT_BYTES, Slot};
 
@@ -75,10 +73,8 @@ impl Body<'_, '_> {
             shape.is_lasting = true;
             shape.top_levels.extend(phase.top_level);
         }
-        Value::new(
-            Type::Object(shape),
-            self.compute(Operation::Allocate, &[bytes], Slot::Whole),
-        )
+        let address = self.compute(Operation::Allocate, &[bytes], Slot::Whole);
+        self.new_if(true, Value::new(Type::Object(shape), address))
     }
 
     /// A new object, whose fields hold nothing in particular.
@@ -255,24 +251,20 @@ impl Body<'_, '_> {
     ) -> Checked<()> {
         self.flow_into_field(shape_of(object), field, &value.of, subject)?;
         let location = self.field_location(object, field);
-        self.note_store(shape_of(object), &location);
+        self.note_store(object, &location);
         self.store(&location, value)
     }
 
     pub fn store_item(&mut self, buffer: &Value, index: Operand, value: Value) -> Checked<()> {
         self.flow_into_field(shape_of(buffer), 0, &value.of, Subject::Items)?;
         let location = self.item_location(buffer, index);
-        self.note_store(shape_of(buffer), &location);
+        self.note_store(buffer, &location);
         self.store(&location, value)
     }
 
-    /// The library changes only what it makes, except in the functions marked `@changes`.
-    fn note_store(&mut self, shape: ShapeId, location: &Location) {
-        self.summary
-            .stores
-            .push((shape, location.of.contains(Type::is_object)));
-        if self.unit().role != Role::Library {
-            self.add_effect(Effect::ChangesObject(shape));
-        }
+    fn note_store(&mut self, object: &Value, location: &Location) {
+        let is_address = location.of.contains(Type::is_object);
+        self.summary.stores.push((shape_of(object), is_address));
+        self.note_change(object);
     }
 }

@@ -157,16 +157,16 @@ impl Body<'_, '_> {
         self.enter(after)
     }
 
-    /// A variable that a loop assigns may be `None` again in the next pass.
-    fn forget_presence(&mut self, looped: &Loop) {
+    /// A variable that a loop assigns may have any value in the next pass.
+    fn forget_what_changes(&mut self, looped: &Loop) {
         for name in &looped.assigned {
-            self.set_presence(name, false);
+            self.forget_value(name);
         }
     }
 
     fn while_loop(&mut self, test: &Expression, looped: &Loop) -> Checked<()> {
         let [head, pass, ended, after] = [(); 4].map(|()| self.new_block());
-        self.forget_presence(looped);
+        self.forget_what_changes(looped);
         self.jump(head);
         self.enter(head)?;
         let is_users_while = self.is_users();
@@ -187,7 +187,7 @@ impl Body<'_, '_> {
     fn for_loop(&mut self, target: &Expression, items: &Expression, looped: &Loop) -> Checked<()> {
         let after = self.new_block();
         let value = self.expression(items)?;
-        self.forget_presence(looped);
+        self.forget_what_changes(looped);
         let iteration = self.at(items.id, items.span, |body| body.iterate(value))?;
         if let Some(item) = iteration.item {
             self.attempt(|body| {
@@ -261,7 +261,10 @@ impl Body<'_, '_> {
         let value = self.expression(value)?;
         let in_place = format!("__i{}__", operator.spelling().1);
         if self.find_method(old.of.without_none(), &in_place).is_some() {
-            return self.call_method(old, &in_place, vec![value]);
+            // Only the library has such methods, and each returns the object that it has changed.
+            let is_new = self.is_new(&old);
+            let changed = self.call_method(old, &in_place, vec![value])?;
+            return Ok(self.new_if(is_new, changed));
         }
         self.operate(operator, old, value)
     }

@@ -22,9 +22,14 @@ pub struct FrameVariable {
     storage: Storage,
     /// Not zero once it has a value.
     is_set: Operand,
-    /// The number of the fact that it has a value. The next fact is that its value is not `None`.
+    /// The number of the first of its facts, which is that it has a value.
     fact: usize,
 }
+
+// The later facts of a variable, counted from its first.
+const IS_NOT_NONE: usize = 1;
+const IS_NEW_OBJECT: usize = 2;
+const FACTS_OF_A_VARIABLE: usize = 3;
 
 #[derive(Clone)]
 enum Storage {
@@ -93,7 +98,7 @@ impl Body<'_, '_> {
 
     fn add_variable(&mut self, variable: usize, storage: Storage, is_set: Operand) {
         let fact = self.fact_count;
-        self.fact_count += 2;
+        self.fact_count += FACTS_OF_A_VARIABLE;
         let is_shared = matches!(storage, Storage::Shared(_));
         self.set_fact(fact, is_set == Operand::Whole(1) && !is_shared);
         self.frame.variables.insert(
@@ -120,13 +125,7 @@ impl Body<'_, '_> {
             let id = self.global_id(self.frame.function.module, variable);
             let global = &mut self.checker.globals[id];
             if std::mem::replace(&mut global.is_surely_set, is_surely_set) != is_surely_set {
-                // The top level itself does not rely on this.
-                let was_outdated = self.checker.cells.outdated.contains(&self.id);
-                self.checker.cells.outdate_observers(global.cell);
-                self.checker.cells.observe(global.cell, self.id);
-                if !was_outdated {
-                    self.checker.cells.outdated.remove(&self.id);
-                }
+                self.checker.cells.outdate_others(global.cell, self.id);
             }
         }
     }
@@ -251,10 +250,10 @@ impl Body<'_, '_> {
             _ => {
                 let mut value = self.locals_of(variable);
                 value.slots = value.slots.iter().map(|&slot| self.copy_of(slot)).collect();
-                value
+                self.new_if(self.knows(own.fact + IS_NEW_OBJECT), value)
             }
         };
-        if self.knows(own.fact + 1) {
+        if self.knows(own.fact + IS_NOT_NONE) {
             value.payload()
         } else {
             value
@@ -331,7 +330,8 @@ impl Body<'_, '_> {
             Some((Storage::Shared(object), ..)) => self.store_field(object, 0, value, subject),
             Some((&Storage::Locals(cell, _), is_set, fact)) => {
                 self.flow(cell, &value.of, subject, self.frame.at.blame)?;
-                self.set_fact(fact + 1, !value.of.may_be_none());
+                self.set_fact(fact + IS_NOT_NONE, !value.of.may_be_none());
+                self.set_fact(fact + IS_NEW_OBJECT, self.is_new(&value));
                 let mut target = self.locals_of(variable);
                 let mut value = self.convert(value, &target.of)?;
                 target.slots.push(is_set);
@@ -344,13 +344,27 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Notes whether a name is known not to be `None`. Only a variable that no call can change is.
-    pub fn set_presence(&mut self, name: &Name, is_present: bool) {
+    /// The first fact of the variable with this name, if the function has one.
+    fn first_fact(&self, name: &Name) -> Option<usize> {
         let scope = &self.unit().names.scopes[self.frame.function.index];
-        if let Some(Binding::Variable(variable)) = scope.bindings.get(name)
-            && let Some(own) = self.frame.variables.get(variable)
-        {
-            self.set_fact(own.fact + 1, is_present);
+        match scope.bindings.get(name)? {
+            Binding::Variable(variable) => Some(self.frame.variables.get(variable)?.fact),
+            _ => None,
+        }
+    }
+
+    /// Notes that a name is not `None`. That is used only for a variable which no call can change.
+    pub fn note_not_none(&mut self, name: &Name) {
+        if let Some(fact) = self.first_fact(name) {
+            self.set_fact(fact + IS_NOT_NONE, true);
+        }
+    }
+
+    /// Forgets what is known of a name's value.
+    pub fn forget_value(&mut self, name: &Name) {
+        if let Some(fact) = self.first_fact(name) {
+            self.set_fact(fact + IS_NOT_NONE, false);
+            self.set_fact(fact + IS_NEW_OBJECT, false);
         }
     }
 
