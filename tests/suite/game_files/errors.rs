@@ -193,7 +193,7 @@ fn a_feature_fails_only_for_a_strategy_that_reads_it() {
     );
     let sandbox = game(&code);
     sandbox.output("run g.py --games 10");
-    sandbox.output("replay g.py");
+    sandbox.output("replay g.py --game 0");
     for (condition, expected) in [
         ("ratio > 0", "zero"),
         ("best > 0", "`best`, but it is None"),
@@ -226,5 +226,5 @@ fn what_needs_play_outs_or_a_solver_is_refused() {
         "a = 'win_chance_yes > 0.5'\n[search]\nplayouts = 9\nbase = 'random'",
     );
     sandbox.refuses("run g.py --players s.toml*2", &["`s` has a `[search]`"]);
-    sandbox.refuses("solve g.py", &["no solver"]);
+    sandbox.refuses("solve g.py", &["exact odds"]);
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use evenodds::{CancelToken, ErrorKind, Job, Result, Scenario};
+use evenodds::{CancelToken, Job, Result, Scenario};
 
 use super::errors::{marked_line, playing};
 use super::play::{IMPORTS, game};
@@ -49,14 +49,11 @@ fn a_cancel_stops_slow_games_at_once() -> Result<()> {
         Scenario::from_memory("g.py", [("g.py", format!("{IMPORTS}{}", playing(slow)))])?;
     let token = CancelToken::new();
     let job = Job::run(&scenario.games(100_000)?).cancel_with(&token);
-    let playing = std::thread::spawn(move || job.execute().map(drop));
+    let playing = std::thread::spawn(move || job.execute()?.metric("score"));
     std::thread::sleep(Duration::from_millis(500));
     let cancelled = Instant::now();
     token.cancel();
-    assert_eq!(
-        playing.join().unwrap().unwrap_err().kind(),
-        ErrorKind::Interrupted
-    );
+    assert!(playing.join().unwrap()?.value.is_nan(), "no batch of games was finished");
     assert!(cancelled.elapsed() < Duration::from_secs(10));
     Ok(())
 }

@@ -689,12 +689,13 @@ def play(players):
         me.score = choose(me, 'bet', [Bet(3, True), Bet(4, False)]).size
         choose(me, 'lone', ['only'])
         if ask(me, 'dare'):
-            print(me, 'beats', choose(me, 'target', players))
+            target = choose(me, 'target', players)
+            print(me, 'beats', target)
     return me
 ",
     );
     write_strategy(&sandbox, "s", "");
-    let replay = sandbox.output("replay g.py --players s.toml*2");
+    let replay = sandbox.output("replay g.py --game 0 --players s.toml*2");
     let expected = "\
 Start
   The deal is done
