@@ -55,7 +55,7 @@ fn write_read(outline: &Outline, decision: usize, code: &mut String) {
             add_line!(code, "    if {}:", tests.join(" or "));
             add_line!(
                 code,
-                "        return feature_{feature}(me, option, features)"
+                "        return float(feature_{feature}(me, option, features))"
             );
         }
     }

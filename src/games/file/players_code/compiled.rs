@@ -214,6 +214,9 @@ impl StrategyWriter<'_> {
     fn truth(&mut self, expr: &Expr) -> String {
         let (operator, [left, right]) = match expr {
             Expr::Unary(Unary::Not, operand) => return format!("(not {})", self.truth(operand)),
+            Expr::Read(Input::Feature(feature)) if !self.remembered.contains(feature) => {
+                return format!("bool(feature_{feature}(me, option, features))");
+            }
             Expr::Binary(operator, operands) if !operator.is_arithmetic() => {
                 (operator, &**operands)
             }
@@ -283,7 +286,7 @@ impl StrategyWriter<'_> {
     fn input(&self, input: Input) -> String {
         match input {
             Input::Feature(feature) => {
-                let read = format!("feature_{feature}(me, option, features)");
+                let read = format!("float(feature_{feature}(me, option, features))");
                 if !self.remembered.contains(&feature) {
                     return read;
                 }

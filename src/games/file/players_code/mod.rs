@@ -66,7 +66,7 @@ pub(super) fn players_module(
         add_line!(code, "        for seat in range(seat_count):");
         add_line!(code, "            pass");
         for feature in features {
-            let value = format!("feature_{feature}(seated[seat], None, None)");
+            let value = format!("float(feature_{feature}(seated[seat], None, None))");
             add_line!(code, "            report_feature(seat, {feature}, {value})");
         }
     }

@@ -12,7 +12,8 @@ use crate::python::Kind;
 pub(super) const DECIDING: &str = "me, seat, moment, options, features";
 
 /// Writes `feature_N(me, option, features)` for each feature, and `word_of_N(option)` for each
-/// choice. Only those that are called get compiled.
+/// choice. A feature keeps the type that the game file gives it. Only the functions that are
+/// called get compiled.
 pub(super) fn write_readers(outline: &Outline, code: &mut String) {
     for (index, reading) in outline.readings.iter().enumerate() {
         add_line!(code, "def feature_{index}(me, option, features):");
@@ -54,7 +55,7 @@ fn write_reading(reading: &Reading, feature: &str, code: &mut String) {
             returning(&format!("features.{name}(None)"))
         );
     }
-    add_line!(code, "        return 0.0");
+    add_line!(code, "        return False");
     add_line!(code, "    else:\n        {}", returning(&of_option));
 }
 

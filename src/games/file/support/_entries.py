@@ -17,7 +17,7 @@ def play_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> int
     players = []
     for seat in range(seat_count):
         player = new_player(seat + 1)
-        take_seat(player)
+        take_seat(player, seat)
         players.append(player)
     winners = winning_seats(play(players))
     return end_game() + winners

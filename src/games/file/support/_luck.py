@@ -3,6 +3,7 @@
 from _intrinsics import (
     Buffer,
     multiply_high_unsigned,
+    select,
     shift_right_unsigned,
     site_count,
     site_key,
@@ -20,8 +21,13 @@ LOW_HALF = 0xFFFFFFFF
 game_key = 0
 round_key = 0
 strategy_key = 0
-# For each place in the file that draws: GOLDEN times its number of uses in this round.
-site_offsets: Buffer[int] = Buffer(site_count())
+# The round's number times 2**32.
+round_mark = 0
+# For each place in the file that draws: the mark of the round in which it last drew, plus its number
+# of uses in that round. So a new round needs to clear nothing.
+site_uses: Buffer[int] = Buffer(site_count())
+for site in range(site_count()):
+    site_uses[site] = 0
 
 
 @unchecked
@@ -32,18 +38,12 @@ def mix(bits: int) -> int:
     return bits ^ shift_right_unsigned(bits, 31)
 
 
-def forget_uses() -> None:
-    for site in range(site_count()):
-        site_offsets[site] = 0
-
-
 def start_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> None:
     """Until the first round, the numbers are the deal's."""
     global game_key, round_key, strategy_key
     round_key = key_of_deal
     game_key = key_of_game
     strategy_key = key_of_strategies
-    forget_uses()
 
 
 def renew(key: int) -> None:
@@ -55,17 +55,18 @@ def renew(key: int) -> None:
 
 
 def start_round(number: int) -> None:
-    global round_key
+    global round_key, round_mark
     round_key = derived(game_key, number)
-    forget_uses()
+    round_mark = number << 32
 
 
 @unchecked
 def draw() -> int:
     """The next 64 random bits of the place in the user's file that led here."""
-    offset = site_offsets[site_number()] + GOLDEN
-    site_offsets[site_number()] = offset
-    return mix((round_key ^ site_key()) + offset)
+    earlier = site_uses[site_number()]
+    marked_use = select(earlier < round_mark, round_mark, earlier) + 1
+    site_uses[site_number()] = marked_use
+    return derived(round_key ^ site_key(), marked_use & LOW_HALF)
 
 
 @unchecked

@@ -9,11 +9,11 @@ from _intrinsics import accepts, is_enum, member_index, present
 from _rust import report_float, report_none, report_whole, report_word
 
 
-def as_feature(value: Any, name: str) -> float:
+def as_feature(value: Any, name: str) -> Any:
     if value is None:
         raise TypeError(f"a strategy reads the feature `{name}`, but it is None and not a number")
     else:
-        return float(present(value))
+        return present(value)
 
 
 def report(seat: int, field: int, value: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from _intrinsics import Buffer
+from _intrinsics import Buffer, mark_cold, unchecked
 from _rust import strategy_number, strategy_of
 from _table import seat_count
 
@@ -46,31 +46,33 @@ def greater_of(first: float, second: float) -> float:
     return second if second > first or first != first else first
 
 
+@unchecked
 def best_position(count: int, score_of: Callable[[int], float]) -> int:
     """The first position whose score is within the tolerance of the best, or -1.
 
     An option that the rule does not speak of has a score that is not a number.
     """
     best = -inf
+    earlier_best = -inf
     chosen = -1
-    chosen_score = 0.0
-    position = 0
-    while position < count:
-        score = score_of(position)
-        earlier_best = best
-        if score > best:
-            best = score
-        if chosen < 0 or not at_most(best, chosen_score):
-            if chosen >= 0 and at_most(best, earlier_best):
-                # An option between the chosen one and this one is close enough. No scores are
-                # kept, so look at those options again.
-                position = chosen
-                chosen = -1
-            elif at_most(best, score):
+    # The first pass finds the best score. A second is needed only if an earlier option comes close.
+    is_second_pass = False
+    has_lowest_score = False
+    while True:
+        for position in range(count):
+            score = score_of(position)
+            if is_second_pass and at_most(best, score):
+                return position
+            if score > best:
                 chosen = position
-                chosen_score = score
-        position += 1
-    return chosen
+                earlier_best = best
+                best = score
+            elif score == -inf:
+                mark_cold()
+                has_lowest_score = True
+        if best - earlier_best > TOLERANCE or (chosen < 0 and not has_lowest_score):
+            return chosen
+        is_second_pass = True
 
 
 def strategies_by_seat() -> Buffer[int]:

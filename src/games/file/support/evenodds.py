@@ -5,7 +5,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from _dice import chance_of_at_least
+from _dice import chance_of_at_least, total_of
 from _intrinsics import effect, present, refuse, stop
 from _luck import below, derived, draw, fraction, next_moment, start_round
 from _players import answer, between_rounds, select
@@ -62,13 +62,7 @@ def roll(dice: Any = 1, sides: Any = 6) -> int:
         raise ValueError(f"cannot roll {count} dice")
     if faces < 1:
         raise ValueError(f"a die cannot have {faces} sides")
-    bits = draw()
-    if count == 0:
-        return 0
-    total = count + below(bits, faces)
-    for die in range(1, count):
-        total += below(derived(bits, die), faces)
-    return total
+    return total_of(draw(), count, faces)
 
 
 def chance(dice: Any, total: Any, sides: Any = 6) -> float:
