@@ -29,7 +29,8 @@ def play(players):
     for _ in rounds(2):
         for me in players:
             me.score += choose(me, 'bid', me._hand)
-            print(me, 'rolls', roll(sides=1_000_000))
+            face = roll(sides=1_000_000)
+            print(me, 'rolls', face)
     return players[0]
 ";
 
