@@ -129,7 +129,8 @@ pub(crate) struct Keyword {
 /// The support modules that are compiled with a user's file, and how they are joined to Rust.
 pub(crate) struct Support<'a> {
     /// Each module's name and text. Their top levels run in this order, before the user's. They
-    /// must include the dialect's package and `_host`.
+    /// must include the dialect's package and `_host`. If `_host` defines `returned_by_NAME`, each
+    /// value that the user's function NAME returns passes through it, so those may differ in type.
     pub modules: &'a [(&'a str, &'a str)],
     /// The names of the functions marked `@host`. `Host::call` gets a position in this list.
     pub host_functions: &'a [&'a str],

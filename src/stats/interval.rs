@@ -106,7 +106,8 @@ impl<'a> Moments<'a> {
         Estimate::new(
             value_of_rank(counts, (games * u64::from(percent)).div_ceil(100)),
             if low == 0 {
-                1.0
+                // Only a game file that counts no rounds has games shorter than one round.
+                value_of_rank(counts, 1).min(1.0)
             } else {
                 value_of_rank(counts, low)
             },

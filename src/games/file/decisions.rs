@@ -250,7 +250,7 @@ impl Decision {
             return DecisionKind::new(&self.name, YES_NO, "yes", &meaning);
         }
         let meaning = format!(
-            "one of some {}, offered on line {line}",
+            "a choice among {}, offered on line {line}",
             self.options.describe()
         );
         DecisionKind {

@@ -13,6 +13,7 @@ use crate::model::{
     Wording,
 };
 use crate::python::{Declaration, Literal, Module};
+use crate::text::listed;
 
 // What `game(...)` says if it is left out.
 const DEFAULT_SEATS: usize = 2;
@@ -347,7 +348,7 @@ pub(super) fn value_in_words(it: &Wording<'_>) -> String {
         .collect();
     match words.split_first() {
         Some((first, others)) if others.iter().all(|other| other == first) => first.clone(),
-        _ => format!("{} (by seat)", words.join(", ")),
+        _ => format!("{} by seat", listed(&words, "and")),
     }
 }
 

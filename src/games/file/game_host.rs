@@ -127,6 +127,11 @@ impl<'a> GameHost<'a> {
     fn report_text(&mut self, call: &HostCall<'_>) {
         if let Some(narrator) = &mut self.narrator {
             let mut text = call.word(2).to_owned();
+            // An object prints all its fields, as in `Card(_rank=3, _suit=1)`, even private ones.
+            let is_public = !self.outline.fields[call.whole(1) as usize].is_private();
+            if is_public && (text.contains("(_") || text.contains(", _")) {
+                text = "partly private".into();
+            }
             if let Some((end, _)) = text.char_indices().nth(MAX_FIELD_CHARACTERS) {
                 text.replace_range(end.., "...");
             }

@@ -14,8 +14,13 @@ from dataclasses import dataclass, field
 from evenodds import choose, roll, rounds
 
 @dataclass
+class Card:
+    _rank: int = 5
+
+@dataclass
 class Player:
     score: int = 0
+    laid: Card = field(default_factory=Card)
     _hand: list[int] = field(default_factory=list)
 
     @property
@@ -69,7 +74,7 @@ fn an_onlooker_sees_every_choice_and_nothing_private() -> Result<()> {
     assert!(!told.contains("you hold"), "{told}");
     assert_eq!(
         played.steps[0].scene["players"],
-        json!([{"score": 0}, {"score": 0}])
+        json!([{"score": 0, "laid": "partly private"}, {"score": 0, "laid": "partly private"}])
     );
     let decisions = Vec::from_iter(played.steps.iter().map(|step| step.decisions));
     assert_eq!(decisions, [0, 1, 2, 3, 4]);
@@ -87,7 +92,7 @@ fn a_person_sees_their_own_secrets_and_no_other_choice() -> Result<()> {
     );
     assert_eq!(
         played.steps[0].scene["players"],
-        json!([{"score": 0}, {"score": 0, "_hand": "[11, 21]"}])
+        json!([{"score": 0, "laid": "partly private"}, {"score": 0, "laid": "partly private", "_hand": "[11, 21]"}])
     );
 
     // `ratio` divides by zero here, so it is left out.

@@ -1,5 +1,6 @@
 //! Checks statements.
 
+use super::arguments::Arguments;
 use super::body::{Body, Checked, Dead};
 use super::types::{Invocation, Type, Value};
 use super::{Purpose, iteration::Item};
@@ -63,6 +64,9 @@ impl Body<'_, '_> {
                 self.jump(if is_break { after } else { next_pass });
                 Err(Dead::End)
             }
+            StatementKind::Return(value) if let Some(converter) = self.result_converter() => {
+                self.return_converted(value, &converter)
+            }
             StatementKind::Return(value) => {
                 let value = self.expression(value)?;
                 self.return_value(value)
@@ -73,6 +77,42 @@ impl Body<'_, '_> {
             }
             StatementKind::Fail(message) => self.failure(message),
         }
+    }
+
+    /// The name of the function of `_host` that gets each value which this function returns. There
+    /// is none if the user's file uses the function itself, since it would then see the difference.
+    fn result_converter(&self) -> Option<String> {
+        let syntax = self.syntax();
+        if self.frame.function.module != self.checker.user() {
+            return None;
+        }
+        let converter = format!("returned_by_{}", syntax.name);
+        self.checker.find("_host", &converter)?;
+        let functions = &self.unit().tree.functions;
+        let mut reads = functions.iter().flat_map(|other| &other.mentions.read);
+        let namesakes = functions.iter().filter(|other| other.name == syntax.name);
+        let is_used = reads.any(|(name, _)| *name == syntax.name);
+        (!is_used && namesakes.count() == 1).then_some(converter)
+    }
+
+    /// Each side of `a if test else b` is converted by itself, so the two may differ in type.
+    fn return_converted(&mut self, value: &Expression, converter: &str) -> Checked<()> {
+        let ExpressionKind::If(parts) = &value.kind else {
+            let value = self.expression(value)?;
+            let converter = self.top_level_name("_host", converter)?;
+            let converted = self.call(converter, Arguments::positional(vec![value]))?;
+            return self.return_value(converted);
+        };
+        let [test, then, otherwise] = &**parts;
+        let [yes, no] = [self.new_block(), self.new_block()];
+        self.condition(test, yes, no);
+        for (block, side) in [(yes, then), (no, otherwise)] {
+            self.attempt(|body| {
+                body.enter(block)?;
+                body.return_converted(side, converter)
+            });
+        }
+        Err(Dead::End)
     }
 
     fn return_value(&mut self, value: Value) -> Checked<()> {

@@ -99,9 +99,9 @@ fn a_file_needs_its_players_and_its_play() {
         &format!("{PLAYER}def play():  # here\n    pass\n"),
         "one parameter",
     );
-    let code = format!("{PLAYER}def play(players):  # here\n    return 1\n");
+    let code = format!("{PLAYER}def play(players):\n    return 1  # here\n");
     assert_refused_on_loading(&code, "must return who won");
-    let code = format!("{PLAYER}def play(players):  # here\n    return [1]\n");
+    let code = format!("{PLAYER}def play(players):\n    return [1]  # here\n");
     assert_refused_on_loading(&code, "player");
 }
 
@@ -182,7 +182,7 @@ fn a_call_that_cannot_be_answered_fails_in_play() {
             &[&marked_line(&code), expected, "evenodds replay"],
         );
     }
-    let code = format!("{PLAYER}def play(players):  # here\n    return Player()\n");
+    let code = format!("{PLAYER}def play(players):\n    return Player()  # here\n");
     game(&code).refuses("run g.py", &[&marked_line(&code), "has no seat"]);
 }
 

@@ -53,7 +53,10 @@ fn a_cancel_stops_slow_games_at_once() -> Result<()> {
     std::thread::sleep(Duration::from_millis(500));
     let cancelled = Instant::now();
     token.cancel();
-    assert!(playing.join().unwrap()?.value.is_nan(), "no batch of games was finished");
+    assert!(
+        playing.join().unwrap()?.value.is_nan(),
+        "no batch of games was finished"
+    );
     assert!(cancelled.elapsed() < Duration::from_secs(10));
     Ok(())
 }

@@ -90,6 +90,9 @@ fn each_kind_of_draw_has_its_odds() {
 class Player:
     seven: bool = False
     d20: int = 0
+    dozen: int = 0
+    many: int = 0
+    high: bool = False
     rare: bool = False
     picked: int = 0
     is_sorted: bool = False
@@ -104,6 +107,9 @@ def play(players):
     for me in players:
         me.seven = roll(2) == 7
         me.d20 = roll(3, sides=20) + roll(0)
+        me.dozen = roll(12)
+        me.many = roll(13)
+        me.high = roll(9) >= 40
         me.rare = happens(0.03)
         me.picked = pick(range(1, 5)) + pick((10, 30))
         order = shuffled([1, 2, 3])
@@ -124,6 +130,9 @@ def play(players):
     for (metric, expected) in [
         ("seven", 1.0 / 6.0),
         ("d20", 31.5),
+        ("dozen", 42.0),
+        ("many", 45.5),
+        ("high", 600_380.0 / 6f64.powi(9)),
         ("rare", 0.03),
         ("picked", 22.5),
         ("is_sorted", 1.0 / 6.0),
@@ -214,6 +223,42 @@ def play(players):
     assert_eq!(figures(""), [7.0, 0.0, 14.0, 1.0]);
     assert_eq!(figures("--set max_rounds=7"), [7.0, 0.0, 14.0, 1.0]);
     assert_eq!(figures("--set max_rounds=6"), [6.0, 1.0, 12.0, 0.0]);
+}
+
+#[test]
+fn play_may_name_its_winners_in_several_ways() {
+    let player = "@dataclass\nclass Player:\n    score: int = 0\n";
+    let mixed = "
+def play(players):
+    first, second = players
+    match roll():
+        case 1:
+            return []
+        case 2:
+            return first
+        case 3:
+            return first, second
+        case 4:
+            return None
+        case 5:
+            return players if happens(0.5) else first
+";
+    let result = game(&format!("{player}{mixed}")).json("run g.py --games 20k");
+    assert_metric(&result, "win_rate.seat1", 0.5);
+    assert_metric(&result, "win_rate.seat2", 0.25);
+
+    // Where the file calls `play` itself, it gets what was returned.
+    let replayed = "
+def play(players):
+    if len(players) == 1:
+        return players[0]
+    winner = play(players[1:])
+    winner.score += 1
+    return winner
+";
+    let result = game(&format!("{player}{replayed}")).json("run g.py --games 10");
+    assert_eq!(value(&result, "score.seat2"), 1.0);
+    assert_eq!(value(&result, "win_rate.seat2"), 1.0);
 }
 
 #[test]

@@ -1,15 +1,11 @@
 """What Rust runs. Each function returns the rounds times 256, plus a bit for each seat that won."""
 
-# ruff: noqa: ANN401
-
-from typing import Any
-
 from __main__ import Player, play
 from _declared import new_player
-from _intrinsics import present, refuse
+from _host import returned_by_play
 from _luck import start_game
 from _players import report_fields
-from _table import current_round, seat_count, seat_of, seated, take_seat
+from _table import current_round, seat_count, seated, take_seat
 
 
 def play_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> int:
@@ -19,7 +15,7 @@ def play_game(key_of_deal: int, key_of_game: int, key_of_strategies: int) -> int
         player = new_player(seat + 1)
         take_seat(player, seat)
         players.append(player)
-    winners = winning_seats(play(players))
+    winners = returned_by_play(play(players)).seats
     return end_game() + winners
 
 
@@ -28,21 +24,3 @@ def end_game() -> int:
     for seat in range(seat_count):
         report_fields(seated[seat], seat)
     return current_round() * 256
-
-
-def winning_seats(result: Any) -> int:
-    if result is None:
-        return 0
-    elif isinstance(result, Player):
-        return 1 << seat_of(result)
-    elif isinstance(result, list) or isinstance(result, tuple):  # noqa: SIM101
-        seats = 0
-        for winner in present(result):
-            seats |= 1 << seat_of(winner)
-        return seats
-    else:
-        refuse(
-            "`play` must return who won, but it returns {}",
-            result,
-            help="return one of `players`, a list of them, or None if nobody won",
-        )

@@ -1,4 +1,4 @@
-"""Where `print` leads. `declared_code.rs` appends the `declared_N` functions."""
+"""Where `print` and the result of `play` lead. `declared_code.rs` appends the `declared_N` functions."""
 
 # ruff: noqa: ANN401
 
@@ -25,6 +25,34 @@ class FieldText:
         self.field = field
 
 
+class Winners:
+    """Who won, as a bit for each seat."""
+
+    def __init__(self, seats: int) -> None:
+        self.seats = seats
+
+
+def returned_by_play(result: Any) -> Winners:
+    """The compiler calls this at each `return` of `play` if it can, and `_entries` calls it again."""
+    if result is None:
+        return Winners(0)
+    elif isinstance(result, Winners):
+        return present(result)
+    elif isinstance(result, Player):
+        return Winners(1 << seat_of(result))
+    elif isinstance(result, list) or isinstance(result, tuple):  # noqa: SIM101
+        seats = 0
+        for winner in present(result):
+            seats |= 1 << seat_of(winner)
+        return Winners(seats)
+    else:
+        refuse(
+            "`play` must return who won, but it returns {}",
+            result,
+            help="return one of `players`, a list of them, or None if nobody won",
+        )
+
+
 def output(text: str, file: Any) -> None:
     if file is None:
         report_print(text, current_round(), -1)
@@ -44,6 +72,7 @@ def output(text: str, file: Any) -> None:
 
 def text_of(value: Any) -> str | None:
     if isinstance(value, Player):
-        return f"seat {find_seat(value) + 1}"
+        seat = find_seat(value)
+        return f"seat {seat + 1}" if seat >= 0 else "a player with no seat"
     else:
         return None
