@@ -350,8 +350,8 @@ impl RowSchema {
         });
     }
 
-    /// Adds the mean of each seat's [wide](RowColumn::wide_pair) number `name`: over all players, by
-    /// seat and by strategy.
+    /// Adds the mean of each seat's [wide](RowColumn::wide_pair) number `name`: over all players,
+    /// by seat and by strategy.
     pub fn add_score(&mut self, name: &str) {
         let mut by_seat = Vec::new();
         for column in self.seat_columns(name) {

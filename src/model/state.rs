@@ -65,8 +65,8 @@ pub(crate) trait Observation {
     /// `option` says which option of the pending decision a per-option feature describes.
     fn feature(&self, feature: usize, option: usize) -> f64;
 
-    /// The index in `DecisionKind::options` of the name of an offered option. The two numbers differ
-    /// only in an [open](crate::script::DecisionKind::is_open) choice.
+    /// The index in `DecisionKind::options` of the name of an offered option. The two numbers
+    /// differ only in an [open](crate::script::DecisionKind::is_open) choice.
     fn name_of_option(&self, option: usize) -> usize {
         option
     }

@@ -171,7 +171,8 @@ pub(crate) fn check_param_name(name: &str) -> Result<()> {
 }
 
 impl Vocabulary {
-    /// The feature that `name` means in `decision`. The game's own features hide those of every game.
+    /// The feature that `name` means in `decision`. The game's own features hide those of every
+    /// game.
     fn input(&self, name: &str, decision: &DecisionKind) -> Option<(&FeatureKind, Input)> {
         if let Some(index) = self.own_feature(name, decision) {
             return Some((&self.features[index], Input::Feature(index)));

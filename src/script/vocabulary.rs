@@ -26,8 +26,8 @@ impl Vocabulary {
         self.features.iter().chain(&self.common)
     }
 
-    /// The index of the game's own feature that `name` means in `decision`. A feature that lists the
-    /// decision hides one of the same name that every decision has.
+    /// The index of the game's own feature that `name` means in `decision`. A feature that lists
+    /// the decision hides one of the same name that every decision has.
     pub fn own_feature(&self, name: &str, decision: &DecisionKind) -> Option<usize> {
         let mut of_every_decision = None;
         for (index, feature) in self.features.iter().enumerate() {
@@ -81,9 +81,10 @@ pub(crate) struct DecisionKind {
     pub options: Vec<String>,
     /// Names for several options at once. The group `any` is always known, and is not listed here.
     pub groups: Vec<(String, OptionSet)>,
-    /// Whether the game lists the options anew each time, as a game file's `choose` does. An offered
-    /// option is then known by its position in that list, which also breaks ties. Several may have
-    /// the same name among `options`, and one without a name has the index `options.len()`.
+    /// Whether the game lists the options anew each time, as a game file's `choose` does. An
+    /// offered option is then known by its position in that list, which also breaks ties. Several
+    /// may have the same name among `options`, and one without a name has the index
+    /// `options.len()`.
     pub is_open: bool,
     /// What happens when no rule applies, in words.
     pub default: String,

@@ -17,8 +17,8 @@ pub(crate) struct Tally {
     pub deals: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
-    /// If the plan reads any [wide](super::Wide) number, this is as long as `sums`. It holds the sums
-    /// that involve such a number, for which `sums` holds 0.
+    /// If the plan reads any [wide](super::Wide) number, this is as long as `sums`. It holds the
+    /// sums that involve such a number, for which `sums` holds 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) wide_sums: Vec<ExactSum>,
     /// The same for `products`.

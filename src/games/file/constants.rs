@@ -37,6 +37,10 @@ impl Constants {
             strategies,
         }
     }
+
+    fn setting(&self, key: usize, seat: usize) -> Scalar {
+        self.settings[key * self.seats + seat]
+    }
 }
 
 fn setting(key: &Key, value: &RuleValue) -> Scalar {
@@ -77,9 +81,12 @@ impl Host for Calculator<'_> {
         Ok(match (Call::ALL[function], &constants.strategies) {
             (Call::PlayerCount, _) => Scalar::Whole(constants.seats as i64),
             (Call::MaxRounds, _) => Scalar::Whole(constants.max_rounds),
-            (Call::WholeSetting | Call::FloatSetting, _) => {
-                constants.settings[index(0) * constants.seats + index(1)]
-            }
+            (Call::WholeSetting, _) => constants.setting(index(0), index(1)),
+            // A sheet's column of floats can have a whole number as its default, and the reverse.
+            (Call::FloatSetting, _) => match constants.setting(index(0), index(1)) {
+                Scalar::Whole(whole) => Scalar::Float(whole as f64),
+                float => float,
+            },
             (Call::StrategyOf, Some(strategies)) => {
                 Scalar::Whole(strategies.strategy_of[index(0)] as i64)
             }

@@ -89,10 +89,8 @@ fn rule_value(key: &Key, index: usize) -> String {
 enum CellSource {
     /// The argument is left out.
     Default,
-    WholeKey,
-    FloatKey,
-    /// A list of words, truths or members, with an entry for each row.
-    Listed,
+    /// The cell is a number, a word, a truth, a member or `None`, and is looked up by its row.
+    Column,
     /// The same literal is worked out for each row, so that no two rows share a list.
     Literal(String),
 }
@@ -101,66 +99,81 @@ impl CellSource {
     fn of(cell: &SheetCell) -> Self {
         match &cell.value {
             None => Self::Default,
-            Some(Literal::Whole(_)) => Self::WholeKey,
-            Some(Literal::Float(_)) => Self::FloatKey,
-            Some(Literal::Word(_) | Literal::Truth(_) | Literal::Member(..)) => Self::Listed,
-            Some(other) => Self::Literal(literal(other)),
+            Some(value @ (Literal::List(_) | Literal::Tuple(_) | Literal::Class(_))) => {
+                Self::Literal(literal(value))
+            }
+            Some(_) => Self::Column,
         }
     }
 }
 
 /// Neighbouring rows whose cells have the same sources are made by one loop, so that a long sheet
-/// takes little compiling.
+/// takes little compiling. The variable `key` counts through the sheet's keys.
 fn write_sheet(declared: &DeclaredSheet, code: &mut String, classes: &mut BTreeSet<String>) {
     classes.insert(declared.class.clone());
-    for cell in declared.sheet.rows.iter().flat_map(|row| &row.cells) {
-        cell.value
-            .iter()
-            .for_each(|value| find_classes(value, classes));
+    let cells = declared.sheet.rows.iter().flat_map(|row| &row.cells);
+    for value in cells.flat_map(|cell| &cell.value) {
+        find_classes(value, classes);
     }
     add_line!(code, "    rows = []");
-    let mut first_key = declared.first_key;
+    add_line!(code, "    key = {}", declared.first_key);
     for (run, rows) in declared.sheet.rows.chunk_by(have_same_sources).enumerate() {
-        let keys_per_row = rows[0]
-            .cells
-            .iter()
-            .filter(|cell| cell.key.is_some())
-            .count();
-        let mut next_key = first_key;
+        let mut body = String::new();
         let mut arguments = Vec::new();
         for (column, field) in declared.fields.iter().enumerate() {
-            let cell = &rows[0].cells[column];
-            let key = format!("{next_key} + row * {keys_per_row}");
-            next_key += usize::from(cell.key.is_some());
-            let value = match CellSource::of(cell) {
+            let value = match CellSource::of(&rows[0].cells[column]) {
                 CellSource::Default => continue,
-                CellSource::WholeKey => format!("whole_setting({key}, 0)"),
-                CellSource::FloatKey => format!("float_setting({key}, 0)"),
                 CellSource::Literal(text) => text,
-                CellSource::Listed => {
-                    let values = rows
-                        .iter()
-                        .filter_map(|row| row.cells[column].value.clone());
-                    add_line!(
-                        code,
-                        "    cells_{run}_{column} = {}",
-                        literal(&Literal::List(values.collect()))
-                    );
-                    format!("cells_{run}_{column}[row]")
+                CellSource::Column => {
+                    let variable = format!("cell_{run}_{column}");
+                    let cells: Vec<&SheetCell> =
+                        rows.iter().map(|row| &row.cells[column]).collect();
+                    write_column(&variable, &cells, code, &mut body);
+                    variable
                 }
             };
             arguments.push(format!("{field}={value}"));
         }
+        let class = imported_name(&declared.class);
         add_line!(code, "    for row in range({}):", rows.len());
         add_line!(
             code,
-            "        rows.append({}({}))",
-            imported_name(&declared.class),
+            "{body}        rows.append({class}({}))",
             arguments.join(", ")
         );
-        first_key += keys_per_row * rows.len();
     }
     add_line!(code, "    return rows");
+}
+
+/// Adds to the `body` of the loop over the rows what sets `variable` to the row's cell. A list that
+/// this needs goes `before` the loop.
+fn write_column(variable: &str, cells: &[&SheetCell], before: &mut String, body: &mut String) {
+    if cells.iter().all(|cell| cell.key.is_none()) {
+        let values = cells.iter().filter_map(|cell| cell.value.clone());
+        let values = literal(&Literal::List(values.collect()));
+        add_line!(before, "    all_{variable} = {values}");
+        add_line!(body, "        {variable} = all_{variable}[row]");
+        return;
+    }
+    let mut values = cells.iter().flat_map(|cell| &cell.value);
+    let setting = if values.any(|value| matches!(value, Literal::Float(_))) {
+        "float_setting(key, 0)"
+    } else {
+        "whole_setting(key, 0)"
+    };
+    if cells.iter().all(|cell| cell.key.is_some()) {
+        add_line!(body, "        {variable} = {setting}");
+        add_line!(body, "        key += 1");
+    } else {
+        let is_filled = cells.iter().map(|cell| Literal::Truth(cell.key.is_some()));
+        let is_filled = literal(&Literal::List(is_filled.collect()));
+        add_line!(before, "    has_{variable} = {is_filled}");
+        add_line!(
+            body,
+            "        {variable} = {setting} if has_{variable}[row] else None"
+        );
+        add_line!(body, "        key += has_{variable}[row]");
+    }
 }
 
 fn have_same_sources(first: &SheetRow, second: &SheetRow) -> bool {

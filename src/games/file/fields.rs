@@ -96,9 +96,11 @@ pub(super) fn player_class(
     for field in &class.fields {
         let name = &field.name;
         if !field.has_default {
-            return Err(Error::input(format!("`{name}` needs a default, since every player starts with it"))
-                .at(&field.place)
-                .help("write one as in `score: int = 0` or `hand: list[int] = field(default_factory=list)`"));
+            let message = format!("`{name}` needs a default, since every player starts with it");
+            return Err(Error::input(message).at(&field.place).help(
+                "write one as in `score: int = 0` or \
+                 `hand: list[int] = field(default_factory=list)`",
+            ));
         }
         if name == SEAT && !matches!(field.kind, Kind::Whole) {
             return Err(

@@ -19,7 +19,8 @@ pub(super) const DIALECT: Dialect = Dialect {
     import_advice: &[
         (
             "random",
-            "import `roll`, `happens`, `pick`, `shuffled` or `Deck` from `evenodds`, so that every game can be replayed",
+            "import `roll`, `happens`, `pick`, `shuffled` or `Deck` from `evenodds`, so that \
+             every game can be replayed",
         ),
         (
             "csv",

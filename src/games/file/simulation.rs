@@ -53,7 +53,8 @@ impl FileSimulation {
                 } => scripts.push(script),
                 Policy::Script { .. } => {
                     let message = format!(
-                        "`{name}` has a `[search]`, and a game file cannot be played out from the middle"
+                        "`{name}` has a `[search]`, and a game file cannot be played out from the \
+                         middle"
                     );
                     return Err(
                         Error::input(message).help("use a strategy that reads the game's features")
@@ -131,8 +132,8 @@ impl FileSimulation {
         ))
     }
 
-    /// Plays `games` in order with `program`, and gives each ending to `keep` with its row's number.
-    /// It fails with the error of the first game that has one.
+    /// Plays `games` in order with `program`, and gives each ending to `keep` with its row's
+    /// number. It fails with the error of the first game that has one.
     fn play_batch<'a>(
         &'a self,
         program: &Program,
@@ -177,8 +178,8 @@ impl FileSimulation {
         Ok(())
     }
 
-    /// Plays one game on a machine of its own. The inner error is the game file's error in play, and
-    /// the outer is any other.
+    /// Plays one game on a machine of its own. The inner error is the game file's error in play,
+    /// and the outer is any other.
     fn play_traced(
         &self,
         program: &Program,

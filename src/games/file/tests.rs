@@ -92,7 +92,10 @@ fn a_person_sees_their_own_secrets_and_no_other_choice() -> Result<()> {
     );
     assert_eq!(
         played.steps[0].scene["players"],
-        json!([{"score": 0, "laid": "partly private"}, {"score": 0, "laid": "partly private", "_hand": "[11, 21]"}])
+        json!([
+            {"score": 0, "laid": "partly private"},
+            {"score": 0, "laid": "partly private", "_hand": "[11, 21]"},
+        ])
     );
 
     // `ratio` divides by zero here, so it is left out.

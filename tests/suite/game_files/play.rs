@@ -262,6 +262,50 @@ def play(players):
 }
 
 #[test]
+fn a_long_sheet_with_gaps_gives_each_row_its_own_cells() {
+    let sandbox = game(
+        "
+@dataclass
+class Card:
+    name: str
+    bonus: int | None
+    odds: float
+    colour: str | None = None
+
+@dataclass
+class Player:
+    bonus: int = 0
+    odds: float = 0.0
+    red: int = 0
+
+cards = sheet('cards.csv', Card)
+
+def play(players):
+    for number, card in enumerate(cards):
+        players[0].bonus += number * (card.bonus or 0)
+        players[0].odds += number * card.odds
+        players[0].red += number * (card.colour == 'red')
+",
+    );
+    let mut sheet = String::from("name,bonus,odds,colour\n");
+    let mut expected = [0.0; 3];
+    for number in 0..900 {
+        let bonus = if number % 2 == 0 { "" } else { "3" };
+        let colour = if number % 3 == 0 { "red" } else { "" };
+        sheet += &format!("card {number},{bonus},{number}.5,{colour}\n");
+        let number = f64::from(number);
+        expected[0] += number * bonus.parse().unwrap_or(0.0);
+        expected[1] += number * (number + 0.5);
+        expected[2] += number * f64::from(colour == "red");
+    }
+    sandbox.write("cards.csv", sheet);
+    expected[0] += 801.0;
+    let result = sandbox.json("run g.py --games 2 --set cards.card_801.bonus=4");
+    let found = ["bonus", "odds", "red"].map(|name| value(&result, &format!("{name}.seat1")));
+    assert_eq!(found, expected);
+}
+
+#[test]
 fn nothing_carries_over_from_one_game_to_the_next() {
     let sandbox = game(
         "
