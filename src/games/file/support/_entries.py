@@ -1,6 +1,6 @@
 """What Rust runs. Each function returns the rounds times 256, plus a bit for each seat that won."""
 
-from __main__ import Player, play
+from __main__ import play
 from _declared import new_player
 from _host import returned_by_play
 from _luck import start_game
