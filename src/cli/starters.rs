@@ -45,15 +45,11 @@ impl NewFlags {
         }
         let again = format!("evenodds new DIR --like {}", self.like.name);
         let paths = write_new_files(&self.dir, &files, &again)?;
-        let game = as_argument(&paths[0]);
+        let game = shell_join([as_argument(&paths[0])]);
         terminal::print(format!(
-            "\nThe rules are in {}. Play them, see what you can change, and follow one game:\n",
-            printable(&paths[0].to_string_lossy())
-        ))?;
-        for command in ["run", "list", "replay"] {
-            terminal::print(format!("  {}\n", shell_join(["evenodds", command, &game])))?;
-        }
-        Ok(())
+            "\nThe rules are in {game}. Play them, see what you can change, and follow one game:\n  \
+             evenodds run {game}\n  evenodds list {game}\n  evenodds replay {game} --game 0\n"
+        ))
     }
 }
 

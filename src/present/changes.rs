@@ -65,22 +65,28 @@ fn change_sentence(
 
 /// The "Changes" section of a diff. It sorts the metrics into three grids: significant changes,
 /// significant changes in parts of those metrics (such as one seat's), and changes within noise.
-pub(super) fn changes_section(version: &StudyCell) -> Section {
+/// If the versions are `of_two_games`, a fourth grid has the metrics that only one of them gives.
+pub(super) fn changes_section(version: &StudyCell, of_two_games: bool) -> Section {
     let all = version.changes_by_size();
     let essential = version.significant_changes_without_submetrics();
     let (mut details, noise): (Vec<&Change>, Vec<&Change>) =
         all.iter().partition(|change| change.is_real);
     details.retain(|detail| essential.iter().all(|change| change.name != detail.name));
 
+    let (one_sided, noise): (Vec<&Change>, Vec<&Change>) = noise.iter().partition(|change| {
+        of_two_games && change.before.value.is_nan() != change.after.value.is_nan()
+    });
+
     let mut blocks = vec![Block::Data(change_table("changes", "", &all, true))];
     let noise_title = format!(
         "Within noise, allowing for a look at {} metrics at once",
-        all.len()
+        all.len() - one_sided.len()
     );
     for (name, title, changes) in [
         ("real_changes", "Beyond noise, largest first", &essential),
         ("detailed_changes", "The same in more detail", &details),
         ("other_metrics", &noise_title, &noise),
+        ("unshared_metrics", "In one version only", &one_sided),
     ] {
         if !changes.is_empty() {
             blocks.push(Block::Table(change_table(name, title, changes, false)));

@@ -2,6 +2,7 @@
 //! against the goals, or the first table if there are no goals.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -82,7 +83,8 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
             "What differs",
             change_blocks(&rules::changes(first, second, seats)),
         ));
-        details.push(changes_section(&versions.cells[1]));
+        let of_two_games = !Arc::ptr_eq(first.schema(), second.schema());
+        details.push(changes_section(&versions.cells[1], of_two_games));
     } else {
         sections.push(versions.differences_section(&study.tables[worst].versions, seats));
         details.push(versions.side_by_side_section(&study.headline_metric_names()));

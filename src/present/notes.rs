@@ -115,19 +115,18 @@ pub(crate) fn with_notes(
 
 /// Says what a result shows if its players choose at random for lack of strategies.
 fn random_players_note(request: &Request) -> Option<String> {
-    // These commands seat the strategies that they are asked about, or play no game.
-    if matches!(
-        request.command,
-        Command::Compare(_) | Command::Train(_) | Command::Rules
-    ) {
-        return None;
+    match &request.command {
+        Command::Compare(compare) if compare.strategies.is_empty() => {}
+        // These commands seat the strategies that they are asked about, or play no game.
+        Command::Compare(_) | Command::Train(_) | Command::Rules => return None,
+        _ => {}
     }
     let scenarios = request.tables();
     let scenario = scenarios.iter().find(|one| has_only_random_players(one))?;
     Some(format!(
-        "The players choose at random, because {} names no strategies. So this shows how the game \
-         goes when nobody tries to win. To see real play, write a strategy file and name it in \
-         `game(strategies=[…])`; `evenodds init` writes one to start from.",
+        "{} names no strategies, so its players choose at random: this shows how it goes when \
+         nobody tries to win. To see real play, name a strategy file in `game(strategies=[…])`. \
+         `evenodds init` writes one to start from.",
         scenario.game_name()
     ))
 }

@@ -82,16 +82,22 @@ fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
         ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.format_value(&sample.get(name)));
     let mean = Unit::Number.format_value(&sample.get("rounds"));
     let rounds = if mean == "1" { "round" } else { "rounds" };
-    let text = format!(
-        "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."
-    );
-    let is_known = sample.games() >= FEWEST_GAMES_FOR_LENGTH_REMARK && has_rounds(sample);
+    let text = if has_one_length(sample) {
+        format!("Every game lasts {mean} {rounds}.")
+    } else {
+        format!(
+            "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."
+        )
+    };
+    // A game file that never calls `rounds()` has no length.
+    let has_rounds = sample.get("rounds").value != 0.0;
+    let is_known = sample.games() >= FEWEST_GAMES_FOR_LENGTH_REMARK && has_rounds;
     is_known.then_some(("length", text))
 }
 
-/// False if the games have no length to show, as those of a game file that never calls `rounds()`.
-pub(super) fn has_rounds(sample: &Sample<'_>) -> bool {
-    sample.get("rounds").value != 0.0
+/// Whether all the games lasted the same number of rounds.
+pub(super) fn has_one_length(sample: &Sample<'_>) -> bool {
+    sample.lengths().iter().filter(|&&games| games > 0).count() == 1
 }
 
 pub(super) fn seats_section(sample: &Sample<'_>, is_rotated: bool) -> Section {

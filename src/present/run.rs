@@ -72,7 +72,8 @@ fn one_table_document(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<
     sections.push(one_table::seats_section(sample, scenario.rotate));
     sections.push(one_table::strategies_section(sample));
     sections.extend(simulation.sections(sample));
-    if one_table::has_rounds(sample) {
+    // Many game files have a fixed number of rounds, or count none.
+    if scenario.game_file().is_none() || !one_table::has_one_length(sample) {
         sections.push(one_table::lengths_section(sample));
     }
     sections.push(one_table::examples_section(sample, &played));

@@ -152,7 +152,7 @@ fn keys_missing_from(lacking: &Schema, having: &Schema) -> Option<String> {
     match names.len() {
         0 => None,
         1 => Some(format!("the key `{}`", names[0])),
-        ..=MOST_LISTED_KEYS => Some(format!("the keys {}", listed_names(names, "and"))),
+        2..=MOST_LISTED_KEYS => Some(format!("the keys {}", listed_names(names, "and"))),
         count => Some(format!(
             "{count} keys, such as {}",
             listed_names(&names[..MOST_LISTED_KEYS], "and")

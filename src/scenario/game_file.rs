@@ -14,6 +14,8 @@ use crate::error::{Error, Result, Source};
 use crate::model::{AnyGame, GameFile, NamedFile, ReadBeside, Registry};
 
 const GAME_FILE_EXTENSION: &str = "py";
+/// The file that `new` writes beside a game, with the names that the game can import.
+const MODULE_FOR_EDITORS: &str = "evenodds.py";
 
 /// A game file as a JSON result holds it.
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,12 +71,16 @@ impl Loader {
             if self.has_file(&directory.join(&file)) {
                 error.help(format!("did you mean the file `{}`?", file.display()))
             } else {
-                error
+                error.command_help("`evenodds new DIR` starts a game of your own")
             }
         })
     }
 
     fn read_game_file(&self, path: &Path) -> Result<Arc<GameFile>> {
+        if path.file_name() == Some(MODULE_FOR_EDITORS.as_ref()) {
+            let message = format!("`{}` is for your editor, and is not a game", path.display());
+            return Err(Error::input(message).help("name the game file that imports from it"));
+        }
         let source = self.read(path, read_input)?;
         let directory = path.parent().unwrap_or(Path::new(""));
         load_checked(&self.games, &source, &mut |named, place| {

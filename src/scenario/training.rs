@@ -5,6 +5,8 @@ use super::overrides::split_key;
 use super::ranges::ParamRange;
 use super::strategy::StrategyFile;
 use crate::error::{Error, Phrase, Place, Result, Source};
+use crate::model::RANDOM_STRATEGY;
+use crate::text::shell_join;
 
 impl Scenario {
     /// The ranges of the strategy's `[train]` section. Each `PARAM=LOW..HIGH` in `vary` adds a
@@ -59,6 +61,12 @@ impl Scenario {
         add_example: impl Fn(Error, &str) -> Error,
     ) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
+        if self.game_file().is_some() && strategy == RANDOM_STRATEGY {
+            let init = shell_join(["evenodds", "init", self.game_argument()]);
+            return error
+                .help("train a strategy file that has `[params]` and `[train]`")
+                .command_help(format!("`{init}` writes one to start from"));
+        }
         let Some(param) = self.strategies[strategy]
             .params()
             .iter()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use evenodds::{FileOptions, Job, Scenario};
 use serde_json::Value;
 
+use crate::game_files::fair::assert_metric;
 use crate::sandbox::Sandbox;
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1");
@@ -418,4 +419,24 @@ fn jobs_that_the_library_wrote_give_the_files_of_the_same_jobs_built_now() {
             .unwrap();
         assert!(!files.is_empty() && stored_files == files, "{name}");
     }
+}
+
+#[test]
+fn a_result_a_job_and_shards_that_carry_a_game_file_still_open() {
+    let folder = format!("{FORMAT_1}/../3-game-file");
+    let stored: Value =
+        serde_json::from_slice(&std::fs::read(format!("{folder}/result.json")).unwrap()).unwrap();
+    let sandbox = Sandbox::new();
+    let merged = sandbox.json(&format!("merge '{folder}'"));
+    assert_holds(&merged["metrics"], &stored["metrics"], "metrics");
+
+    sandbox.output(&format!("shard '{folder}/job.json' 1/1 --out shards"));
+    let from_job = sandbox.json("merge shards");
+    let from_result = sandbox.json(&format!("run '{folder}/result.json'"));
+    assert_eq!(from_job["metrics"], from_result["metrics"]);
+    assert_holds(&from_result["scenario"], &stored["scenario"], "scenario");
+    // Each player starts with 3 points and has four tries: at 10 points with odds of a quarter, or
+    // at 2 points for sure.
+    assert_metric(&from_result, "score.bold", 13.0);
+    assert_metric(&from_result, "score.safe", 11.0);
 }

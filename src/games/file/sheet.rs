@@ -18,6 +18,9 @@ const MAX_ROWS: usize = 2_000;
 /// How far down the headings may be. We chose enough for a title with a few notes.
 const LINES_SEARCHED_FOR_HEADINGS: usize = 20;
 
+/// What people call a row that sums up a sheet, in the form that [`key_word`] gives.
+const SUMMARY_ROW_NAMES: [&str; 5] = ["total", "totals", "subtotal", "grand_total", "sum"];
+
 pub(super) struct Sheet {
     pub rows: Vec<SheetRow>,
 }
@@ -316,6 +319,13 @@ fn check_row_names(lines: &[Vec<WrittenCell>]) -> Result<()> {
             return Err(Error::input("a row's name cannot have `=` in it")
                 .at(place)
                 .help("the name is part of keys, which are set as `KEY=VALUE`"));
+        }
+        if SUMMARY_ROW_NAMES.contains(&key_word(text).trim_end_matches(':')) {
+            return Err(
+                Error::input(format!("the row `{text}` seems to sum up the others"))
+                    .at(place)
+                    .help("every row becomes a thing in the game, so remove it, or rename it"),
+            );
         }
         if let Some(earlier) = earlier_rows.insert(key_word(text), place) {
             return Err(Error::input(format!("two rows are named `{text}`"))

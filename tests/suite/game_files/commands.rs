@@ -204,6 +204,7 @@ fn results_say_that_the_players_are_random_until_the_file_names_strategies() {
         assert!(says_so(&job.replace("fair.py", "bare.py")), "{job}");
         assert!(!says_so(job), "{job}");
     }
+    assert!(says_so("compare bare.py --games 9"));
     assert!(!says_so("run bare.py --players safe.toml*2 --games 9"));
     // Each prize is taken a third of the time: 3 + 4 × (2.5 + 1 + 1) / 3.
     assert_metric(&sandbox.json("run bare.py --games 5k"), "score", 9.0);

@@ -61,3 +61,10 @@ fn it_overwrites_nothing() {
     assert_eq!(sandbox.read("mine/careful.toml"), "my own");
     sandbox.refuses("new other --like chess", &["dice, cards, irps, raptor"]);
 }
+
+#[test]
+fn the_module_for_editors_is_not_taken_for_a_game() {
+    let sandbox = Sandbox::new();
+    sandbox.output("new mine");
+    sandbox.refuses("run mine/evenodds.py", &["is not a game"]);
+}

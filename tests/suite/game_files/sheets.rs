@@ -100,6 +100,7 @@ fn a_fault_is_refused_at_its_cell() {
             "4:1",
             "two rows are named",
         ),
+        ("Name,Gold cost\nKite,1\nTOTAL:,1", "3:1", "sum up"),
         ("Name,Gold cost\n,1", "2:1", "no name"),
         ("Name,Gold cost\nKite,", "2:6", "`Kite` has no `gold_cost`"),
         (

@@ -32,6 +32,9 @@ fn two_versions_play_the_same_dice_though_their_keys_and_metrics_differ() {
     assert_metric(&result["before"], "tipped", 0.5);
     assert_metric(&result["after"], "gifts", 2.0);
     assert_eq!(result["warnings"], json!([]));
+    let grids = &result["tables"];
+    assert!(grids["unshared_metrics"].to_string().contains("gifts"));
+    assert!(!grids["other_metrics"].to_string().contains("gifts"));
 
     let printed = sandbox.output("diff fair.py new.py --with gift=5 --games 2k");
     let words = printed.split_whitespace().collect::<Vec<_>>().join(" ");
