@@ -7,6 +7,7 @@ evenodds itself never reads this file. It is here so that editors and type check
 
 import csv
 import random
+import re
 import runpy
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,13 +22,15 @@ T = TypeVar("T")
 Value = TypeVar("Value", bool, int, float, str)
 
 
-def game(seats: int = 2, fewest: int = 2, most: int = 8, hidden: bool = True, strategies: Sequence[str] = ()) -> None:
+def game(
+    seats: int | None = None, fewest: int = 2, most: int = 8, hidden: bool = True, strategies: Sequence[str] = ()
+) -> None:
     """Says how many play: usually, at the fewest and at the most.
 
     `hidden=False` says that all can see whatever has been drawn or decided so far. `strategies` names strategy files
     beside the game, and the first is the default.
     """
-    _table.seats = _table.seats or seats
+    _table.seats = _table.seats or seats or min(max(2, fewest), most)
     for values in _table.rules_by_seat:
         values[:] = values[:1] * _table.seats
 
@@ -69,8 +72,11 @@ def sheet(file: str, kind: type[T]) -> list[T]:
     except UnicodeDecodeError:
         text = data.decode("cp1252")
     lines = [line for line in text.splitlines(keepends=True) if line.strip(",; \t\r\n")]
-    separator = lines.pop(0)[4] if lines[0].startswith("sep=") else max(",;\t", key=lines[0].count)
     kinds = get_type_hints(kind)
+    # The headings are the first line that has the name of a field as a cell.
+    while not set(map(_as_key, re.split('[,;\t"]', lines[0]))) & set(map(_as_key, kinds)):
+        del lines[0]
+    separator = max(",;\t", key=lines[0].count)
     # An empty cell is None where its field has no default.
     required = [name for name, field in signature(kind).parameters.items() if field.default is field.empty]
     empty: dict[str, object] = dict.fromkeys(required)

@@ -45,7 +45,9 @@ def assert_same_story(path, game=0, seats=2, strategy="random"):
     done = command("replay", path, "--game", game, "--players", f"{strategy}*{seats}", "--format", "json")
     assert done.stdout, done.stderr
     events = json.loads(done.stdout)["events"]
-    assert [event["text"] for event in events if event["event"] == "print"] == expected.lines, done.stderr
+    assert [event["line"] for event in events if event["event"] in ("print", "private_print")] == expected.lines, (
+        done.stderr
+    )
     if expected.failed_at is None:
         assert done.returncode == 0, done.stderr
     else:
@@ -260,7 +262,6 @@ def changed_game(name, folder):
     [
         ("exploding_sixes", "greedy", "rounds", -1),
         ("catch_up_die", "greedy", "duels_lost", 1),
-        ("draft", "greedy", "win_rate.seat1", 1),
         ("slow_hills", "balanced", "rounds", 1),
         ("stealing", "balanced", "rounds", 1),
         ("moving_raptors", "balanced", "eaten", 1),
@@ -273,3 +274,18 @@ def test_a_small_change_of_the_rules_plays_and_moves_a_figure(name, strategy, me
     assert_same_rows(new, 10, 4, "random", tmp_path / "random.csv")
     change = result_of("diff", old, new, "--games", "30k")["metrics"][metric]
     assert min(change["low"] * direction, change["high"] * direction) > 0
+
+
+def test_a_draft_lets_each_player_collect_one_suit(tmp_path):
+    old, new, lines_changed = changed_game("draft", tmp_path)
+    assert lines_changed <= 15
+    hoarder = tmp_path / "hoarder.toml"
+    hoarder.write_text(
+        (tmp_path / "greedy.toml").read_text().replace("irps", "draft") + 'piece = "any with highest pips"'
+    )
+    assert_same_rows(new, 30, 4, "random", tmp_path / "log.csv")
+    drawn = result_of("run", old, "--games", "30k")["metrics"]
+    drafted = result_of("run", new, "--games", "30k", "--players", f"{hoarder}*4")["metrics"]
+    # Everybody then has the strongest shape, so that shape wins its even share of shorter games.
+    assert drawn["win_rate.shape.six"]["low"] > drafted["win_rate.shape.six"]["value"] == 0.25
+    assert drafted["rounds"]["high"] < drawn["rounds"]["low"]

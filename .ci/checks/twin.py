@@ -27,8 +27,6 @@ WORD = 2**64
 HALF_WORD = 2**32
 # Strategies take numbers that are this close for equal.
 TOLERANCE = 1e-9
-# The fields of a player that hold one of these are facts.
-FACTS = (bool, int, float, str, Enum)
 
 
 def mix(bits: int) -> int:
@@ -137,6 +135,18 @@ class Strategy:
         return sorted(name for name, rules in self.decide.items() if "random" in str(rules)).index(decision)
 
 
+def read_keyword(keyword: object, option: object) -> object:
+    """A function that does not allow for a pass gives 0 for one."""
+    if not callable(keyword):
+        return keyword
+    try:
+        return keyword(option)
+    except (AttributeError, TypeError):
+        if option is None:
+            return 0
+        raise
+
+
 def option_name(option: object) -> str:
     name = "pass" if option is None else getattr(option, "name", option)
     return str(name).lower().replace(" ", "_")
@@ -177,6 +187,8 @@ class Twin(evenodds._Table):
 
     def roll(self, dice: int, sides: int) -> int:
         bits = self.draw()
+        if sides == 6 and dice <= 12:
+            return sum(1 + bits * 6**die % WORD * 6 // WORD for die in range(dice))
         return sum(1 + (mix(bits + die * GOLDEN) if die else bits) * sides // WORD for die in range(dice))
 
     def shuffle(self, items: list[Any]) -> None:
@@ -200,8 +212,7 @@ class Twin(evenodds._Table):
             if name in self.strategy.params:
                 return self.strategy.params[name]
             if name in features:
-                feature = features[name]
-                return feature(option) if callable(feature) else feature
+                return read_keyword(features[name], option)
             if name == "random":
                 return self.random_feature(moment, self.strategy.use_of_random(decision), position)
             if name == "value":
@@ -250,6 +261,16 @@ class Played:
     failed_at: int | None
 
 
+def facts_of(player: object) -> dict[str, object]:
+    """The public fields that hold a number, a truth, a word or an enum's member, and do not start as None."""
+    facts: dict[str, object] = {}
+    for name, value in vars(player).items():
+        starts_as_none = getattr(type(player), name, 0) is None
+        if isinstance(value, int | float | str | Enum) and name[0] != "_" and not starts_as_none:
+            facts[name] = value
+    return facts
+
+
 def play(path: Path, game: int = 0, seats: int | None = None, strategy: str = "random") -> Played:
     twin = Twin(path, game, seats, strategy)
     printed = io.StringIO()
@@ -263,10 +284,7 @@ def play(path: Path, game: int = 0, seats: int | None = None, strategy: str = "r
         if frames[-1].filename in (__file__, "<strategy>"):
             raise
         failed_at = [frame.lineno for frame in frames if frame.filename == str(path)][-1]
-    fields: list[dict[str, object]] = [
-        {name: value for name, value in vars(player).items() if name[0] != "_" and isinstance(value, FACTS)}
-        for player in twin.players
-    ]
+    fields = [facts_of(player) for player in twin.players]
     return Played(printed.getvalue().splitlines(), twin.round, winners, fields, failed_at)
 
 

@@ -60,13 +60,13 @@ cards = sheet("cards.csv", Card)
 def take_turn(me: Player, deck: Deck[Card], rounds_left: int) -> None:
     me.coins += 1 + me.trade
     affordable = [card for card in me._hand if card.cost <= me.coins]
-    # None is the option to pass. A strategy can read the card's fields, and the keywords. A lambda gets the option.
+    # None is the option to pass. A strategy can read the card's fields, and the keywords. A lambda gets the card.
     hired = choose(
         me,
         "hire",
         [*affordable, None],
         rounds_left=rounds_left,
-        new_role=lambda card: card is not None and not me.has(card.role),
+        new_role=lambda card: not me.has(card.role),
     )
     if hired is None:
         dearest = max(me._hand, key=lambda card: card.cost)

@@ -43,7 +43,7 @@ def distance(start, goal):
         room, steps = queue.popleft()
         if room == goal:
             return steps
-        for other in NEXT_TO[room]:
+        for other in NEXT_TO.get(room, []):
             if other not in seen:
                 seen.add(other)
                 queue.append((other, steps + 1))

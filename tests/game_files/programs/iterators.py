@@ -21,6 +21,7 @@ def play(players):
     print(
         next(n for n in items if n > 5), next((n for n in items if n > 9), -1), next((n for n in items if n > 9), None)
     )
+    print(next(iter(names)), next(iter({3: 4})), pow(2, 5), pow(4.0, 0.5), repr(names[0]))
     print(next(reversed(items)), next(enumerate(names)), 12 in (n * 2 for n in items))
     print(list(map(double, items)), sum(map(lambda n: n % 2, items)), list(filter(lambda n: n != 6, items)))
     print(list(filter(None, [0, 1, 2])), list(map(abs, [-1, 1])), max(map(len, [items, []])))

@@ -46,6 +46,12 @@ def play(players):
                 break
             case other:
                 print(other)
+    for pair in [(1, "go"), (2, "go"), (2, "stay")]:
+        match pair:
+            case (1, _):
+                print("first")
+            case (number, "go" as verb):
+                print(number, verb)
     match len(players) > 0:
         case True:
             print("yes")
