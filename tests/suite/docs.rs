@@ -32,8 +32,8 @@ fn pages() -> Vec<PathBuf> {
 
 /// Runs the `evenodds` commands of a page's `sh` blocks in order, and returns how many there were.
 ///
-/// A `toml` block is saved as a file if its first line is a comment with the file's name, or if the
-/// text after it begins with "Save it as" and the name.
+/// A `toml` block is saved as a file if its first line is a comment with the file's name. So is any
+/// block if the text after it begins with "Save it as" and the name. A `diff` block is applied.
 fn follow(page: &Path) -> usize {
     let sandbox = Sandbox::new();
     let text = std::fs::read_to_string(page).unwrap();
@@ -41,12 +41,12 @@ fn follow(page: &Path) -> usize {
     let mut commands = 0;
     for pair in parts.chunks(2) {
         let (language, block) = pair[0].split_once('\n').unwrap_or_default();
-        if language == "toml" {
-            if let Some(rest) = block.strip_prefix("# ") {
-                sandbox.write(rest.lines().next().unwrap(), block);
-            } else if let Some(rest) = pair[1].trim_start().strip_prefix("Save it as `") {
-                sandbox.write(rest.split('`').next().unwrap(), block);
-            }
+        if let ("toml", Some(rest)) = (language, block.strip_prefix("# ")) {
+            sandbox.write(rest.lines().next().unwrap(), block);
+        } else if let Some(rest) = pair[1].trim_start().strip_prefix("Save it as `") {
+            sandbox.write(rest.split('`').next().unwrap(), block);
+        } else if language == "diff" {
+            apply_diff(&sandbox, block);
         } else if language == "sh" {
             let script = block.replace("\\\n", "");
             for line in script
@@ -59,6 +59,26 @@ fn follow(page: &Path) -> usize {
         }
     }
     commands
+}
+
+/// Writes the file named after `+++`: the one named after `---`, with the one change that follows.
+fn apply_diff(sandbox: &Sandbox, diff: &str) {
+    let mut lines = diff.split_inclusive('\n');
+    let old_name = lines.next().unwrap().strip_prefix("--- ").unwrap();
+    let new_name = lines.next().unwrap().strip_prefix("+++ ").unwrap();
+    let mut before = String::new();
+    let mut after = String::new();
+    for line in lines {
+        if !line.starts_with('+') {
+            before.push_str(&line[1..]);
+        }
+        if !line.starts_with('-') {
+            after.push_str(&line[1..]);
+        }
+    }
+    let text = sandbox.read(old_name.trim_end());
+    assert_eq!(text.matches(&before).count(), 1, "{diff}");
+    sandbox.write(new_name.trim_end(), text.replace(&before, &after));
 }
 
 /// A command must exit with 0, unless its comment says `exits with N`.
