@@ -53,8 +53,6 @@ pub(crate) enum Literal {
 /// A dataclass as it is written, before any types are worked out.
 pub(crate) struct ClassOutline {
     pub fields: Vec<FieldOutline>,
-    pub is_frozen: bool,
-    pub place: Place,
 }
 
 pub(crate) struct FieldOutline {

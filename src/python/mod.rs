@@ -23,44 +23,17 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod unit;
 
 use std::sync::Arc;
 
 use self::check::{Checker, Purpose};
 pub(crate) use self::interface::*;
-use self::names::{Binding, Names};
+use self::names::Binding;
 pub(crate) use self::runtime::{Host, HostCall, Machine, Program};
-use self::syntax::tree::{ClassKind, Definition, TOP_LEVEL, Tree};
+use self::syntax::tree::{ClassKind, Definition, TOP_LEVEL};
+use self::unit::{Role, Unit};
 use crate::error::{Place, Result, Source};
-
-/// A module that has been parsed, and whose names are known.
-struct Unit {
-    name: String,
-    role: Role,
-    tree: Tree,
-    names: Names,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Library,
-    Support,
-    User,
-}
-
-impl Unit {
-    /// One of our own modules.
-    fn new(name: &str, text: &str, role: Role) -> Result<Self> {
-        let tree = syntax::parse(&Source::new(format!("{name}.py"), text), None)?;
-        let names = names::resolve(&tree, None)?;
-        Ok(Self {
-            name: name.into(),
-            role,
-            tree,
-            names,
-        })
-    }
-}
 
 /// A user's file, parsed.
 pub(crate) struct Module {
@@ -100,9 +73,9 @@ impl Module {
             .classes
             .iter()
             .find(|class| *class.name == *name)?;
-        let ClassKind::Data(options) = class.kind else {
+        if !matches!(class.kind, ClassKind::Data(_)) {
             return None;
-        };
+        }
         let fields = class.fields.iter().map(|field| FieldOutline {
             name: field.name.to_string(),
             kind: field.annotation.clone(),
@@ -113,8 +86,6 @@ impl Module {
         });
         Some(ClassOutline {
             fields: fields.collect(),
-            is_frozen: options.is_frozen,
-            place: class.span.place(self.source()),
         })
     }
 

@@ -10,11 +10,11 @@ use super::describe::Subject;
 use super::memory::shape_of;
 use super::types::{ClassRef, Closure, FunctionRef, Type, Value};
 use crate::error::Error;
-use crate::python::Role;
 use crate::python::names::Binding;
 use crate::python::syntax::standard_exports;
 use crate::python::syntax::tree::{ClassKind, Definition, Field, Mark, Name, TOP_LEVEL};
 use crate::python::typed::Operand;
+use crate::python::unit::Role;
 use crate::text::listed_names;
 
 impl<'a> Checker<'a> {

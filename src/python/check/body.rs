@@ -1,22 +1,21 @@
 //! The state of checking one instance, and the means of writing its code.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use smallvec::SmallVec;
 
 use super::Checker;
 use super::cells::{CellId, InstanceId};
 use super::describe::Subject;
+use super::frame::{Arm, Frame, Position};
 use super::instances::{CellOwner, Effect, Fault, Phase, Summary};
-use super::iteration::Iteration;
-use super::types::{FunctionRef, Type, Value};
-use super::variables::FrameVariable;
+use super::types::{Type, Value};
 use crate::error::Error;
 use crate::python::syntax::tree::{self, Mark, NodeId, Span};
 use crate::python::typed::{
     self, Binary, BlockId, Exit, Instruction, Local, Operand, Operands, Operation, Relation, Slot,
 };
-use crate::python::{Role, Unit};
+use crate::python::unit::{Role, Unit};
 
 /// Why the code that is being checked goes no further.
 pub enum Dead {
@@ -55,39 +54,6 @@ pub struct Body<'c, 'a> {
     /// The operands that hold an object which was made since this function was called. Changing
     /// such an object changes nothing that was there before.
     pub new_objects: HashSet<Operand>,
-}
-
-pub struct Frame {
-    pub instance: InstanceId,
-    pub function: FunctionRef,
-    pub variables: HashMap<usize, FrameVariable>,
-    /// For each loop around the current statement, where `continue` and `break` lead.
-    pub loops: Vec<[BlockId; 2]>,
-    pub returns: Vec<Arm>,
-    /// For a generator, the blocks by which it meets the loop over it.
-    pub iteration: Option<Iteration>,
-    pub at: Position,
-}
-
-/// Where in the program the check is.
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub node: NodeId,
-    /// The node's text, in the frame's own module.
-    pub own_span: Span,
-    /// The innermost text of the user's that led here. Errors on loading point at it.
-    pub blame: Option<Span>,
-    /// The same for failures in play, but only if that text is within the instance's own code.
-    pub trace: Option<Span>,
-    pub site_key: i64,
-}
-
-/// One of the ways by which an expression or a function gets its value.
-pub struct Arm {
-    /// The block that has the value, and no exit yet.
-    pub block: BlockId,
-    pub value: Value,
-    pub blame: Option<Span>,
 }
 
 /// A set of numbered facts, such as that a variable has been set, as bits.
@@ -249,20 +215,6 @@ impl<'c, 'a> Body<'c, 'a> {
             self.end_block(Exit::Unreachable);
         }
         None
-    }
-}
-
-impl Frame {
-    pub fn new(instance: InstanceId, function: FunctionRef, at: Position) -> Self {
-        Self {
-            instance,
-            function,
-            variables: HashMap::new(),
-            loops: Vec::new(),
-            returns: Vec::new(),
-            iteration: None,
-            at,
-        }
     }
 }
 

@@ -1,27 +1,12 @@
 //! Checks what is looped over. Everything that can be is a generator, or gives one by `__iter__`.
 //! A generator's code is written into the function that loops over it, so it costs no call.
 
-use super::body::{Body, Checked, Frame};
+use super::body::{Body, Checked};
+use super::frame::{Frame, Item, Iteration};
 use super::types::{Invocation, Type, Value};
-use crate::python::typed::{BlockId, Operand, Relation, Slot};
+use crate::python::typed::{Operand, Relation, Slot};
 
 const UNEQUAL_LENGTHS: &str = "what `zip` was given differs in length, and it has `strict=True`";
-
-/// The blocks by which a generator meets the loop over it. None of them but `resume` has an exit yet.
-pub struct Iteration {
-    /// It is absent if there never is an item.
-    pub item: Option<Item>,
-    /// Where the generator goes when it has no more items.
-    pub end: BlockId,
-}
-
-pub struct Item {
-    /// Where the generator goes with each item.
-    pub block: BlockId,
-    pub value: Value,
-    /// Where to go for the next item.
-    pub resume: BlockId,
-}
 
 impl Body<'_, '_> {
     /// Starts, in the current block, to loop over a value.

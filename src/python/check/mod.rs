@@ -16,7 +16,9 @@ mod conversions;
 mod describe;
 mod effects;
 mod expressions;
+mod frame;
 mod instances;
+mod instantiation;
 mod intrinsics;
 mod iteration;
 mod memory;
@@ -36,7 +38,8 @@ use self::types::{ClassRef, FunctionRef, Invocation, ShapeId, Type};
 use super::interface::{Dialect, Mode, Note, Support};
 use super::names::Binding;
 use super::syntax::tree::{self, Definition, Span, TOP_LEVEL};
-use super::{Role, Unit, typed};
+use super::typed;
+use super::unit::{Role, Unit};
 use crate::error::{Error, Place, Result};
 
 /// The most instructions of the typed form that a program may have before it is optimised. A file

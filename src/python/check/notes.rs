@@ -4,19 +4,10 @@ use super::Checker;
 use super::arguments::Arguments;
 use super::body::{Body, Checked};
 use super::cells::InstanceId;
-use super::instances::{LazyKind, LinkKind};
+use super::instances::{LazyKind, LinkKind, PendingNote};
 use super::types::{FunctionRef, Type, Value};
 use crate::python::interface::{Attribute, Keyword, Kind, Note};
-use crate::python::syntax::tree::{ClassKind, Mark, Span};
-
-/// A note whose types may still widen.
-pub struct PendingNote {
-    blame: Option<Span>,
-    /// Each type, with the instances of its properties.
-    values: Vec<(Type, Vec<InstanceId>)>,
-    /// The instance of each lazy keyword.
-    keywords: Vec<InstanceId>,
-}
+use crate::python::syntax::tree::{ClassKind, Mark};
 
 impl Body<'_, '_> {
     /// `keywords` is a `**keywords` value, and the argument that its lazy keywords get.

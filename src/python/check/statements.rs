@@ -1,9 +1,10 @@
 //! Checks statements.
 
+use super::Purpose;
 use super::arguments::Arguments;
 use super::body::{Body, Checked, Dead};
+use super::frame::Item;
 use super::types::{Invocation, Type, Value};
-use super::{Purpose, iteration::Item};
 use crate::python::interface::Mode;
 use crate::python::syntax::tree::{
     Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, TOP_LEVEL,

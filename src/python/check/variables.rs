@@ -4,43 +4,23 @@ use std::rc::Rc;
 
 use super::Global;
 use super::body::{Body, Checked, Dead};
-use super::cells::{CellId, ShapeClass};
+use super::cells::ShapeClass;
 use super::describe::Subject;
+use super::frame::{FrameVariable, Storage};
 use super::instances::{CellOwner, Effect};
 use super::memory::{GLOBAL_REGIONS, Location};
 use super::types::{Captured, ClassRef, Closure, FunctionRef, Invocation, Type, Value};
-use crate::python::Role;
 use crate::python::interface::Literal;
 use crate::python::names::Binding;
 use crate::python::syntax::standard_exports;
 use crate::python::syntax::tree::{Definition, Name, TOP_LEVEL};
 use crate::python::typed::{Local, Operand, Operands, Operation, Slot};
-
-/// A variable as one walk through a function sees it.
-#[derive(Clone)]
-pub struct FrameVariable {
-    storage: Storage,
-    /// Not zero once it has a value.
-    is_set: Operand,
-    /// The number of the first of its facts, which is that it has a value.
-    fact: usize,
-}
+use crate::python::unit::Role;
 
 // The later facts of a variable, counted from its first.
 const IS_NOT_NONE: usize = 1;
 const IS_NEW_OBJECT: usize = 2;
 const FACTS_OF_A_VARIABLE: usize = 3;
-
-#[derive(Clone)]
-enum Storage {
-    /// A parameter that is never assigned, or a captured copy.
-    Fixed(Value),
-    /// The locals are those for the type in the value.
-    Locals(CellId, Value),
-    /// The object that holds a variable which functions share.
-    Shared(Value),
-    Global,
-}
 
 impl Body<'_, '_> {
     /// Gives the frame its variables, from the slots of what it captured and of its arguments.

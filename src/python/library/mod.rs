@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Role, Unit};
+use super::unit::{Role, Unit};
 
 macro_rules! modules {
     ($($name:literal),*) => { [$(($name, include_str!(concat!($name, ".py")))),*] };

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::{Generator, c_signature, machine_type};
+use super::generator::{Generator, c_signature, machine_type};
 use crate::python::interface::Mode;
 use crate::python::runtime::{CALLS, DEEPEST_CALLS, Fault, Registers};
 use crate::python::syntax::tree::Span;

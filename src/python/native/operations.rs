@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{
 use cranelift_module::Module;
 
 use super::function::{Reason, Translator};
-use super::machine_type;
+use super::generator::machine_type;
 use crate::python::runtime::{CALLS, Fault, Registers};
 use crate::python::syntax::tree::Span;
 use crate::python::typed::{

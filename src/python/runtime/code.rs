@@ -1,18 +1,13 @@
 //! Owns a program's native code, and frees it.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cranelift_jit::JITModule;
 use cranelift_module::FuncId;
 
 use super::Registers;
-use super::machine::Machine;
 use super::words::FixedWords;
 use crate::error::Source;
-
-/// A machine gets a stack of this many bytes. The system gives memory only to the part in use.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Compiled code as Rust calls it. It reads its arguments from the array, and writes its result, if
 /// it has one, over the first.
@@ -57,19 +52,6 @@ impl Program {
             is_changed_by_entries: typed.is_changed_by_entries,
             source,
         }
-    }
-
-    /// Gives `work` a machine with fresh memory and a large stack, on this thread. That costs some
-    /// tens of microseconds, so use one machine for many runs.
-    pub fn with_machine<T>(
-        &self,
-        cancelled: &AtomicBool,
-        work: impl FnOnce(&mut Machine<'_>) -> T,
-    ) -> T {
-        stacker::grow(STACK_BYTES, || {
-            // The other half of the stack is for the functions that are not recursive, and for Rust.
-            work(&mut Machine::new(self, cancelled, STACK_BYTES / 2))
-        })
     }
 }
 

@@ -11,6 +11,24 @@ use crate::python::interface::Halt;
 
 const REGISTER_SLOTS: usize = size_of::<Registers>() / size_of::<u64>();
 
+/// A machine gets a stack of this many bytes. The system gives memory only to the part in use.
+const STACK_BYTES: usize = 64 << 20;
+
+impl Program {
+    /// Gives `work` a machine with fresh memory and a large stack, on this thread. That costs some
+    /// tens of microseconds, so use one machine for many runs.
+    pub fn with_machine<T>(
+        &self,
+        cancelled: &AtomicBool,
+        work: impl FnOnce(&mut Machine<'_>) -> T,
+    ) -> T {
+        stacker::grow(STACK_BYTES, || {
+            // The other half of the stack is for the functions that are not recursive, and for Rust.
+            work(&mut Machine::new(self, cancelled, STACK_BYTES / 2))
+        })
+    }
+}
+
 /// Objects are never freed one by one. A run takes memory in order, and `reset` gives it all back.
 pub(crate) struct Machine<'a> {
     program: &'a Program,
@@ -29,7 +47,7 @@ struct Snapshot {
 
 impl<'a> Machine<'a> {
     /// Recursive functions may use `stack_bytes` of the stack below the caller.
-    pub(super) fn new(program: &'a Program, cancelled: &'a AtomicBool, stack_bytes: usize) -> Self {
+    fn new(program: &'a Program, cancelled: &'a AtomicBool, stack_bytes: usize) -> Self {
         // The system gives memory only to the pages of zeros that are used.
         let slots = REGISTER_SLOTS + program.global_slots + MOST_MEMORY / size_of::<u64>();
         let memory = NonNull::from(Box::leak(vec![0; slots].into_boxed_slice()));
