@@ -16,6 +16,15 @@ fn truth(holds: Operand) -> Value {
     Value::new(Type::Truth, holds)
 }
 
+/// A whole number, or a constant float such as `0.0` as one.
+fn as_exact_whole(number: &Value) -> Option<Operand> {
+    let Operand::Float(bits) = number.operand() else {
+        return (number.of == Type::Whole).then_some(number.operand());
+    };
+    let whole = f64::from_bits(bits) as i32;
+    (f64::from(whole) == f64::from_bits(bits)).then_some(Operand::Whole(whole.into()))
+}
+
 impl Body<'_, '_> {
     pub fn compare(
         &mut self,
@@ -293,6 +302,9 @@ impl Body<'_, '_> {
         let right = self.number(right)?;
         if left.of == right.of {
             return Ok(self.relate(relation, left.operand(), right.operand()));
+        }
+        if let (Some(left), Some(right)) = (as_exact_whole(&left), as_exact_whole(&right)) {
+            return Ok(self.relate(relation, left, right));
         }
         let floats = [self.float_of(&left), self.float_of(&right)];
         let as_floats = self.relate(relation, floats[0], floats[1]);

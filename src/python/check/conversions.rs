@@ -217,6 +217,12 @@ impl<'a> Body<'_, 'a> {
                 ));
             }
         }
+        if let Some(bytes) = values_as_bytes(members) {
+            let bits = self.binary(Binary::ShiftLeft, position, Operand::Whole(3));
+            let at_top = self.binary(Binary::ShiftLeft, Operand::Whole(bytes), bits);
+            let value = self.binary(Binary::ShiftRight, at_top, Operand::Whole(56));
+            return Ok(Value::new(Type::Whole, value));
+        }
         let values = members.iter().map(|(_, value)| self.literal(value));
         let values = values.collect::<Checked<_>>()?;
         self.value_at(values, position)
@@ -261,6 +267,18 @@ impl<'a> Body<'_, 'a> {
         }
         Ok(self.observe(cell))
     }
+}
+
+/// The values of an enum as the bytes of one number, from the top, if they are few and small.
+fn values_as_bytes(members: &[(Name, Literal)]) -> Option<i64> {
+    let mut bytes = [0; 8];
+    for (position, (_, value)) in members.iter().enumerate() {
+        let &Literal::Whole(value) = value else {
+            return None;
+        };
+        *bytes.get_mut(position)? = i8::try_from(value).ok()?.cast_unsigned();
+    }
+    Some(i64::from_be_bytes(bytes))
 }
 
 /// Adds advice to an error about a value that is no number, if it is a member of an enum.

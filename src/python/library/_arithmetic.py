@@ -73,6 +73,9 @@ def modulo(dividend: Any, divisor: Any) -> Any:
         return divide_floats(as_float(dividend), as_float(divisor))[1]
     if divisor <= 0:
         return modulo_of_negative(dividend, divisor)
+    is_power_of_two = divisor & (divisor - 1) == 0
+    if is_power_of_two:
+        return dividend & (divisor - 1)
     return dividend - divisor * divide_by_positive(dividend, divisor)
 
 

@@ -1,7 +1,7 @@
 """Lists, tuples and deques. Each keeps its items side by side in a buffer."""
 
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 from _intrinsics import (
     NOT_GIVEN,
@@ -68,7 +68,7 @@ class _Sequence:
             mark_cold()
             position += self._length
             if not is_below(position, self._length):
-                refuse_index(position - self._length, self._length)
+                raise IndexError(missing_index_text(position - self._length, self._length))
         return position
 
     def __getitem__(self, index: Any) -> Any:
@@ -199,10 +199,10 @@ def copy_items(source: Buffer[Any], target: Buffer[Any], count: int) -> None:
 
 
 @shared
-def refuse_index(index: int, length: int) -> NoReturn:
+def missing_index_text(index: int, length: int) -> str:
     if length == 0:
-        raise IndexError(f"index {index} does not exist, as there are no items")
-    raise IndexError(f"index {index} does not exist: the indexes here run from 0 to {length - 1}")
+        return f"index {index} does not exist, as there are no items"
+    return f"index {index} does not exist: the indexes here run from 0 to {length - 1}"
 
 
 @unchecked

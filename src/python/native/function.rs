@@ -4,15 +4,17 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    self, AliasRegionData, BlockArg, InstBuilder, MemFlagsData, Value, types,
+    self, AliasRegionData, BlockArg, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind,
+    Value, types,
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
+use cranelift_module::Module;
 
-use super::generator::{Generator, c_signature, machine_type};
+use super::generator::{Generator, machine_type, start_function};
 use crate::python::interface::Mode;
 use crate::python::runtime::{CALLS, DEEPEST_CALLS, Fault, Registers};
 use crate::python::syntax::tree::Span;
-use crate::python::typed::{Block, BlockId, Exit, Flow, Function, Local, Operand};
+use crate::python::typed::{Block, BlockId, Exit, Flow, Function, Local, Operand, SLOT_BYTES};
 
 /// A pass through a loop counts one step, and one more for each this many of its instructions.
 const INSTRUCTIONS_IN_A_STEP: usize = 64;
@@ -25,29 +27,23 @@ pub(super) fn translate(
     builder: &mut FunctionBuilder<'_>,
     function: &Function,
 ) {
-    let blocks: Vec<ir::Block> = function
-        .blocks
-        .iter()
-        .map(|_| builder.create_block())
-        .collect();
-    builder.append_block_params_for_function_params(blocks[0]);
-    builder.switch_to_block(blocks[0]);
-    builder.seal_block(blocks[0]);
-    let parameters = builder.block_params(blocks[0]).to_vec();
+    let mut parameters = start_function(builder);
+    let mut blocks = Vec::from_iter(builder.current_block());
+    blocks.resize_with(function.blocks.len(), || builder.create_block());
     let mut translator = Translator {
         flow: Flow::of(function),
         homes: vec![Home::Unknown; function.locals.len()],
-        registers: parameters[0],
+        result_array: parameters.pop_if(|_| function.is_cold),
         halt_block: None,
         failures: Vec::new(),
-        argument_array: None,
+        scratch: None,
         is_cold: false,
         blocks,
         generator,
         builder,
         function,
     };
-    for (local, &value) in (0..).zip(&parameters[1..]) {
+    for (local, &value) in (0..).zip(&parameters) {
         translator.assign(local, value);
     }
     translator.enter();
@@ -70,10 +66,10 @@ pub(super) struct Translator<'a, 'program, 'code> {
     pub generator: &'a mut Generator<'program>,
     pub builder: &'a mut FunctionBuilder<'code>,
     pub function: &'a Function,
-    /// The address of the registers.
-    pub registers: Value,
-    /// Room on the stack for the arguments of calls into Rust.
-    pub argument_array: Option<ir::StackSlot>,
+    /// Where a cold function writes its results.
+    result_array: Option<Value>,
+    /// Room on the stack for the arguments of calls into Rust, and the results of cold functions.
+    scratch: Option<ir::StackSlot>,
     flow: Flow,
     blocks: Vec<ir::Block>,
     homes: Vec<Home>,
@@ -136,19 +132,46 @@ impl Translator<'_, '_, '_> {
         MemFlagsData::trusted().with_alias_region(Some(region))
     }
 
+    /// The address of the registers.
+    pub fn registers(&mut self) -> Value {
+        self.builder.ins().get_pinned_reg(types::I64)
+    }
+
     /// Reads the field of the registers at this offset.
     pub fn register(&mut self, offset: usize) -> Value {
         let flags = self.memory_flags(REGISTER_REGIONS + offset as u32);
+        let registers = self.registers();
         self.builder
             .ins()
-            .load(types::I64, flags, self.registers, offset as i32)
+            .load(types::I64, flags, registers, offset as i32)
     }
 
     pub fn set_register(&mut self, offset: usize, value: Value) {
         let flags = self.memory_flags(REGISTER_REGIONS + offset as u32);
+        let registers = self.registers();
         self.builder
             .ins()
-            .store(flags, value, self.registers, offset as i32);
+            .store(flags, value, registers, offset as i32);
+    }
+
+    /// The address of an array of eight slots on the stack.
+    pub fn scratch_array(&mut self) -> Value {
+        let slot = *self.scratch.get_or_insert_with(|| {
+            let bytes = size_of::<[i64; 8]>() as u32;
+            let alignment = SLOT_BYTES.ilog2() as u8;
+            let data = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, alignment);
+            self.builder.create_sized_stack_slot(data)
+        });
+        self.builder.ins().stack_addr(types::I64, slot, 0)
+    }
+
+    pub fn write_array(&mut self, array: Value, values: &[Value]) {
+        assert!(values.len() <= 8, "an array has eight slots");
+        for (&value, offset) in values.iter().zip((0..).step_by(SLOT_BYTES)) {
+            self.builder
+                .ins()
+                .store(MemFlagsData::trusted(), value, array, offset);
+        }
     }
 
     /// Adds to a field of the registers, and returns the sum.
@@ -159,20 +182,14 @@ impl Translator<'_, '_, '_> {
         after
     }
 
-    /// Calls a C function with the registers and `arguments`.
     pub fn call_rust(
         &mut self,
         address: *const (),
         arguments: &[Value],
         results: usize,
     ) -> ir::Inst {
-        let signature = c_signature(&self.generator.module, 1 + arguments.len(), results);
-        let signature = self.builder.import_signature(signature);
-        let address = self.whole(address.expose_provenance() as i64);
-        let arguments = [&[self.registers], arguments].concat();
-        self.builder
-            .ins()
-            .call_indirect(signature, address, &arguments)
+        self.generator
+            .call_rust(self.builder, address, arguments, results)
     }
 
     fn enter(&mut self) {
@@ -221,7 +238,12 @@ impl Translator<'_, '_, '_> {
         self.builder.switch_to_block(renewal);
         self.builder.seal_block(renewal);
         let is_users_while = self.whole(is_users_while.into());
-        self.call_rust(CALLS.more_steps as *const (), &[is_users_while], 0);
+        let more_steps = self.generator.more_steps;
+        let more_steps = self
+            .generator
+            .module
+            .declare_func_in_func(more_steps, self.builder.func);
+        self.builder.ins().call(more_steps, &[is_users_while]);
         let halted = self.register(offset_of!(Registers, halted));
         let failure = self.failure_block(Fault::Passed as Reason, span);
         self.builder.ins().brif(halted, failure, &[], next, &[]);
@@ -238,8 +260,7 @@ impl Translator<'_, '_, '_> {
     }
 
     fn block(&mut self, id: BlockId, block: &Block) {
-        let does_not_return = matches!(block.exit, Exit::Fail(..) | Exit::Stop | Exit::Unreachable);
-        self.is_cold = id > 0 && (block.is_cold || does_not_return);
+        self.is_cold = id > 0 && block.is_cold;
         if id > 0 {
             self.builder.switch_to_block(self.blocks[id]);
             if self.flow.loop_end(id).is_none() {
@@ -276,7 +297,7 @@ impl Translator<'_, '_, '_> {
                 if self.function.is_recursive {
                     self.add_to_register(offset_of!(Registers, depth), -1);
                 }
-                self.builder.ins().return_(&inputs);
+                self.return_values(&inputs);
             }
             Exit::Fail(_, span) => self.halt(inputs[0], span),
             Exit::Stop => {
@@ -378,6 +399,15 @@ impl Translator<'_, '_, '_> {
     fn return_zeros(&mut self) {
         let slots = self.function.results.iter();
         let zeros: Vec<Value> = slots.map(|&slot| self.value(Operand::zero(slot))).collect();
-        self.builder.ins().return_(&zeros);
+        self.return_values(&zeros);
+    }
+
+    fn return_values(&mut self, values: &[Value]) {
+        if let Some(array) = self.result_array {
+            self.write_array(array, values);
+            self.builder.ins().return_(&[]);
+        } else {
+            self.builder.ins().return_(values);
+        }
     }
 }

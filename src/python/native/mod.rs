@@ -1,4 +1,7 @@
 //! The last stage: Cranelift turns the typed form into native code.
+//!
+//! One of the processor's registers, which Cranelift calls pinned, always holds the address of the
+//! machine's [`Registers`](super::runtime::Registers).
 
 mod function;
 mod generator;
@@ -22,6 +25,7 @@ pub fn compile(typed: typed::Program, mode: Mode, source: &Arc<Source>) -> Resul
             function::translate(generator, builder, function);
         })?;
     }
+    generator.define_more_steps()?;
     for (function, gateway) in generator.gateways.clone() {
         generator.define_gateway(gateway, function)?;
     }

@@ -3,9 +3,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{
-    InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value, types,
-};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
 use cranelift_module::Module;
 
 use super::function::{Reason, Translator};
@@ -13,7 +11,7 @@ use super::generator::machine_type;
 use crate::python::runtime::{CALLS, Fault, Registers};
 use crate::python::syntax::tree::Span;
 use crate::python::typed::{
-    Binary, BlockId, Instruction, Operand, Operation, Relation, SLOT_BYTES, Slot, Unary,
+    Binary, BlockId, Instruction, Local, Operand, Operation, Relation, SLOT_BYTES, Slot, Unary,
 };
 
 impl Translator<'_, '_, '_> {
@@ -31,7 +29,13 @@ impl Translator<'_, '_, '_> {
                 self.on_floats(binary, &inputs)
             }
             Operation::Binary(binary) => self.on_wholes(binary, &inputs),
-            Operation::Checked(binary) => self.checked(binary, &inputs, span),
+            Operation::Checked(binary) => match (binary, instruction.inputs[1]) {
+                (Binary::Add, Operand::Whole(amount)) => self.checked_step(inputs[0], amount, span),
+                (Binary::Subtract, Operand::Whole(amount @ 0..)) => {
+                    self.checked_step(inputs[0], -amount, span)
+                }
+                _ => self.checked(binary, &inputs, span),
+            },
             Operation::Compare(relation) => self.compare(relation, &inputs),
             Operation::Unary(unary) => self.unary(unary, inputs[0]),
             Operation::Load(access) => {
@@ -56,7 +60,8 @@ impl Translator<'_, '_, '_> {
             Operation::GlobalAddress(global) => {
                 let slot = self.generator.program.global_offsets[global];
                 let offset = size_of::<Registers>() + slot * SLOT_BYTES;
-                self.builder.ins().iadd_imm_s(self.registers, offset as i64)
+                let registers = self.registers();
+                self.builder.ins().iadd_imm_s(registers, offset as i64)
             }
             Operation::CallbackAddress(function) => {
                 let gateway = self.generator.gateways[&function];
@@ -137,6 +142,19 @@ impl Translator<'_, '_, '_> {
         result
     }
 
+    /// Adds a constant. Cranelift tests a comparison in fewer instructions than an overflow.
+    fn checked_step(&mut self, number: Value, amount: i64, span: Option<Span>) -> Value {
+        let sum = self.builder.ins().iadd_imm_s(number, amount);
+        let wrong_way = if amount > 0 {
+            IntCC::SignedLessThan
+        } else {
+            IntCC::SignedGreaterThan
+        };
+        let overflows = self.builder.ins().icmp(wrong_way, sum, number);
+        self.fail_if(overflows, Fault::Overflow as Reason, span);
+        sum
+    }
+
     fn compare(&mut self, relation: Relation, inputs: &[Value]) -> Value {
         let (for_wholes, for_floats) = match relation {
             Relation::Equal => (IntCC::Equal, FloatCC::Equal),
@@ -187,13 +205,34 @@ impl Translator<'_, '_, '_> {
             .generator
             .module
             .declare_func_in_func(callee, self.builder.func);
-        let arguments = [&[self.registers], inputs].concat();
-        let call = self.builder.ins().call(callee, &arguments);
-        let results = self.builder.inst_results(call).to_vec();
+        let results = if self.generator.program.functions[function].is_cold {
+            let array = self.scratch_array();
+            self.builder
+                .ins()
+                .call(callee, &[inputs, &[array]].concat());
+            self.read_array(array, &instruction.outputs)
+        } else {
+            let call = self.builder.ins().call(callee, inputs);
+            self.builder.inst_results(call).to_vec()
+        };
         for (&output, result) in instruction.outputs.iter().zip(results) {
             self.assign(output, result);
         }
         self.pass_on_halt(instruction.span);
+    }
+
+    /// A value from the array for each of `outputs`.
+    fn read_array(&mut self, array: Value, outputs: &[Local]) -> Vec<Value> {
+        let mut values = Vec::new();
+        for (&output, offset) in outputs.iter().zip((0..).step_by(SLOT_BYTES)) {
+            let loaded = machine_type(self.function.locals[output as usize]);
+            values.push(
+                self.builder
+                    .ins()
+                    .load(loaded, MemFlagsData::trusted(), array, offset),
+            );
+        }
+        values
     }
 
     /// Calls a routine or a host function, which takes its arguments as an array of eight slots.
@@ -204,21 +243,10 @@ impl Translator<'_, '_, '_> {
         inputs: &[Value],
         instruction: &Instruction,
     ) -> Value {
-        let array = *self.argument_array.get_or_insert_with(|| {
-            let bytes = size_of::<[i64; 8]>() as u32;
-            let data =
-                StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, SLOT_BYTES.ilog2() as u8);
-            self.builder.create_sized_stack_slot(data)
-        });
-        let array = self.builder.ins().stack_addr(types::I64, array, 0);
-        let zero = self.whole(0);
-        for position in 0..8 {
-            let argument = inputs.get(position).copied().unwrap_or(zero);
-            let offset = (position * SLOT_BYTES) as i32;
-            self.builder
-                .ins()
-                .store(MemFlagsData::trusted(), argument, array, offset);
-        }
+        let array = self.scratch_array();
+        let mut arguments = inputs.to_vec();
+        arguments.resize(8, self.whole(0));
+        self.write_array(array, &arguments);
         let number = self.whole(number);
         let call = self.call_rust(address, &[number, array], 1);
         let bits = self.builder.inst_results(call)[0];

@@ -27,7 +27,23 @@ pub fn simplify(function: &mut Function) {
         }
     }
     function.sort_blocks();
+    spread_coldness(function);
     renumber_locals(function);
+}
+
+/// A block is cold if it can lead only to a halt, or if only cold blocks lead to it.
+fn spread_coldness(function: &mut Function) {
+    let mut always_halts = vec![false; function.blocks.len()];
+    for (id, block) in function.blocks.iter().enumerate().rev() {
+        let mut targets = block.exit.targets().iter();
+        let returns = matches!(block.exit, Exit::Return(_));
+        always_halts[id] = !returns && targets.all(|&target| always_halts[target]);
+    }
+    for (id, sources) in function.predecessors().iter().enumerate().skip(1) {
+        let mut earlier = sources.iter().filter(|&&source| source < id);
+        let follows_cold = earlier.all(|&source| function.blocks[source].is_cold);
+        function.blocks[id].is_cold |= always_halts[id] || follows_cold;
+    }
 }
 
 /// Skips empty blocks, and appends a block to the only block that leads to it.
@@ -180,29 +196,35 @@ fn remove_unused_values(function: &mut Function) {
     }
 }
 
-/// Where a block jumps to a short one whose branch it has already settled, it goes straight on. An
-/// inlined `return True` thus leads to the body of the caller's `if`.
+/// Where a block jumps to a short one that only branches on what the first has worked out, it takes
+/// a copy of that one. An inlined `return True` thus leads to the body of the caller's `if`.
 fn thread_jumps(function: &mut Function) -> bool {
     let mut has_threaded = false;
     for id in 0..function.blocks.len() {
-        let Exit::Jump(next) = function.blocks[id].exit else {
+        let block = &function.blocks[id];
+        let Exit::Jump(next) = block.exit else {
             continue;
         };
         let next = &function.blocks[next];
-        let is_short = next.instructions.len() <= LONGEST_COPIED_BLOCK;
         let mut operations = next
             .instructions
             .iter()
             .map(|instruction| instruction.operation);
-        if is_short
-            && operations.all(Operation::is_removable)
-            && let Some(target) = settled_target(&function.blocks[id], next)
+        if next.instructions.len() > LONGEST_COPIED_BLOCK
+            || !operations.all(Operation::is_removable)
         {
-            let copied = next.instructions.clone();
-            function.blocks[id].instructions.extend(copied);
-            function.blocks[id].exit = Exit::Jump(target);
-            has_threaded = true;
+            continue;
         }
+        let only_branches = next.size() == 1 && matches!(next.exit, Exit::Branch(..));
+        let exit = match settled_target(block, next) {
+            Some(target) => Exit::Jump(target),
+            None if only_branches => next.exit.clone(),
+            None => continue,
+        };
+        let copied = next.instructions.clone();
+        function.blocks[id].instructions.extend(copied);
+        function.blocks[id].exit = exit;
+        has_threaded = true;
     }
     has_threaded
 }

@@ -1,7 +1,7 @@
 """Tables for six-sided dice. They have a module to themselves, so that no game copies them."""
 
 from _declared import TABLED_DICE
-from _intrinsics import Buffer, is_below, mark_cold, unchecked
+from _intrinsics import Buffer, cold, is_below, mark_cold, unchecked
 from _luck import below, derived
 from _rust import dice_chance
 
@@ -58,4 +58,9 @@ def chance_of_at_least(dice: int, total: int, sides: int) -> float:
     if sides == 6 and is_below(dice, TABLED_DICE) and is_below(total, TABLED_TOTALS):
         return chances[dice * TABLED_TOTALS + total]
     mark_cold()
+    return untabled_chance(dice, total, sides)
+
+
+@cold
+def untabled_chance(dice: int, total: int, sides: int) -> float:
     return dice_chance(dice, total, sides)
