@@ -225,6 +225,10 @@ impl Body<'_, '_> {
                 let next = numbers.len();
                 Value::whole(*numbers.entry(self.frame.at.site_key).or_insert(next) as i64)
             }
+            ("spend_steps", [steps]) => {
+                self.emit(Operation::SpendSteps, &steps.slots, &[]);
+                Value::none()
+            }
             ("mark_cold", []) => {
                 self.code.blocks[self.block].is_cold = true;
                 Value::none()

@@ -7,9 +7,9 @@ use super::frame::Item;
 use super::types::{Invocation, Type, Value};
 use crate::python::interface::Mode;
 use crate::python::syntax::tree::{
-    Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, TOP_LEVEL,
+    Expression, ExpressionKind, Loop, Mark, Operator, Statement, StatementKind, TOP_LEVEL,
 };
-use crate::python::typed::{BlockId, Exit, Operand, Operation, Slot};
+use crate::python::typed::{BlockId, Exit, LoopKind, Operand, Operation, Slot};
 
 impl Body<'_, '_> {
     /// Walks the frame's function. `slots` holds what it captured, and its arguments.
@@ -210,8 +210,14 @@ impl Body<'_, '_> {
         self.forget_what_changes(looped);
         self.jump(head);
         self.enter(head)?;
-        let is_users_while = self.is_users();
-        self.emit(Operation::Step { is_users_while }, &[], &[]);
+        let kind = if self.is_users() {
+            LoopKind::UsersWhile
+        } else if self.syntax().has(&Mark::Counted) {
+            LoopKind::Counted
+        } else {
+            LoopKind::Other
+        };
+        self.emit(Operation::Step(kind), &[], &[]);
         self.condition(test, pass, ended);
         self.loop_body(pass, looped, [head, after]);
         self.statements_between(ended, &looped.otherwise, after);

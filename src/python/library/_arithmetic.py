@@ -187,11 +187,15 @@ def checked_shift(count: int) -> int:
     return select(count > 63, 63, count)
 
 
+@unchecked
 def abs_(value: Any, /) -> Any:
     number = as_number(value)
     if isinstance(number, float):
         return float_absolute(number)
-    return select(number < 0, -number, number)
+    size = select(number < 0, -number, number)
+    if size < 0:
+        raise OverflowError("this whole number is too large for 64 bits")
+    return size
 
 
 def bool_(value: Any = False, /) -> bool:

@@ -39,6 +39,9 @@ def shared(function: F) -> F:
 def cold(function: F) -> F:
     """Marks a function that is rarely called. It is never inlined."""
 
+def counted(function: F) -> F:
+    """Marks a function whose loops are short, or follow a call of `count_ahead`."""
+
 def changes(function: F) -> F:
     """Marks a function of the library that changes its first argument. No other does."""
 
@@ -93,6 +96,9 @@ def present(value: T | None) -> T:
 
 def select(test: object, then: T, otherwise: T) -> T:
     """`then if test else otherwise`, without a branch for the processor to guess."""
+
+def spend_steps(steps: int) -> None:
+    """Counts steps against the limit of a run."""
 
 def mark_cold() -> None:
     """Says that this branch rarely runs."""

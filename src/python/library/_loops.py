@@ -8,19 +8,43 @@ from _intrinsics import (
     add_text,
     as_whole,
     class_name,
+    counted,
     has_method,
     is_below,
     is_generator,
     is_given,
     is_record,
     is_same,
+    is_traced,
+    mark_cold,
     member_at,
     member_count,
     present,
     refuse,
+    select,
+    shared,
+    shift_right_unsigned,
+    spend_steps,
     together,
     unchecked,
 )
+
+
+# A loop with no more passes than this is left uncounted.
+SHORT_LOOP = 32
+
+
+@shared
+@unchecked
+def count_ahead(start: int, stop: int) -> None:
+    """Counts the steps of a loop before it runs, which is quicker than in each pass.
+
+    That is too many if the loop ends early. It is done only in fast code, so a run that fails for
+    this alone still succeeds when it is traced.
+    """
+    if not is_traced() and is_below(SHORT_LOOP, stop - start):
+        mark_cold()
+        spend_steps(select(start < stop, shift_right_unsigned(stop - start, 1), 0))
 
 
 class range_:
@@ -43,11 +67,13 @@ class range_:
     def step(self) -> int:
         return self._step
 
+    @counted
     @unchecked
     def __iter__(self) -> Iterator[int]:
         number = self._start
         stop = self._stop
         step = self._step
+        count_ahead(select(step > 0, number, stop), select(step > 0, stop, number))
         while number < stop if step > 0 else number > stop:
             yield number
             number += step

@@ -13,6 +13,7 @@ from _intrinsics import (
     changes,
     class_name,
     cold,
+    counted,
     has_method,
     is_below,
     is_given,
@@ -24,6 +25,7 @@ from _intrinsics import (
     shared,
     unchecked,
 )
+from _loops import count_ahead
 from _text import add_each_repr, add_repr
 
 LEAST_CAPACITY = 8
@@ -46,8 +48,10 @@ class _Sequence:
     def __len__(self) -> int:
         return self._length
 
+    @counted
     @unchecked
     def __iter__(self) -> Iterator[Any]:
+        count_ahead(0, self._length)
         position = 0
         while position < self._length:
             yield self._items[position]
@@ -74,8 +78,10 @@ class _Sequence:
     def __getitem__(self, index: Any) -> Any:
         return self._items[self._position(index)]
 
+    @counted
     @unchecked
     def _find(self, item: Any, start: int, stop: int) -> int:
+        count_ahead(start, stop)
         while start < stop:
             if is_same(self._items[start], item):
                 return start
@@ -189,9 +195,11 @@ class _Sequence:
         return self._length <= len(sequence)
 
 
+@counted
 @unchecked
 def copy_items(source: Buffer[Any], target: Buffer[Any], count: int) -> None:
     """It copies from the first item on, so the target may start before the source in one buffer."""
+    count_ahead(0, count)
     position = 0
     while position < count:
         target[position] = source[position]

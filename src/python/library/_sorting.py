@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _intrinsics import NOT_GIVEN, Buffer, is_given, is_record, present, refuse, select, unchecked
+from _intrinsics import NOT_GIVEN, Buffer, counted, is_given, is_record, present, refuse, select, unchecked
 from _loops import in_any_order
 from _sequences import copy_items, list_, reverse_items
 
@@ -45,6 +45,7 @@ def sort_by_keys(keys: Buffer[Any], items: Buffer[Any], count: int, reverse: Any
         reverse_items(items, count)
 
 
+@counted
 @unchecked
 def sort_runs(keys: Buffer[Any], items: Buffer[Any], count: int) -> None:
     for last in range(1, count):

@@ -11,6 +11,7 @@ from _intrinsics import (
     buffer_like,
     changes,
     class_name,
+    counted,
     has_method,
     is_given,
     is_number,
@@ -23,7 +24,7 @@ from _intrinsics import (
     shift_right_unsigned,
     unchecked,
 )
-from _loops import in_any_order
+from _loops import count_ahead, in_any_order
 from _text import add_each_repr, add_repr
 
 # A table with room for no more entries than this is searched from the start, and has no index.
@@ -48,6 +49,7 @@ class _Table:
     def __contains__(self, key: Any) -> bool:
         return self._find(key) >= 0
 
+    @counted
     @unchecked
     def _find(self, key: Any) -> int:
         """The position of the entry with this key, or -1."""
@@ -141,8 +143,10 @@ class _Table:
             raise KeyError(f"{key!r} is not in the {class_name(self)}\nhelp: test with `in` first")
         return position
 
+    @counted
     @unchecked
     def _positions(self) -> Iterator[int]:
+        count_ahead(0, self._written)
         length = self._length
         position = 0
         while position < self._written:

@@ -14,7 +14,9 @@ use super::generator::{Generator, machine_type, start_function};
 use crate::python::interface::Mode;
 use crate::python::runtime::{CALLS, DEEPEST_CALLS, Fault, Registers};
 use crate::python::syntax::tree::Span;
-use crate::python::typed::{Block, BlockId, Exit, Flow, Function, Local, Operand, SLOT_BYTES};
+use crate::python::typed::{
+    Block, BlockId, Exit, Flow, Function, Local, LoopKind, Operand, SLOT_BYTES,
+};
 
 /// A pass through a loop counts one step, and one more for each this many of its instructions.
 const INSTRUCTIONS_IN_A_STEP: usize = 64;
@@ -210,23 +212,34 @@ impl Translator<'_, '_, '_> {
         }
         // Calls alone can take for ever, if each function calls the next one twice.
         let size = self.function.size();
-        if self.function.callees().next().is_some() || size > 4 * INSTRUCTIONS_IN_A_STEP {
-            self.spend_steps(1 + size / (4 * INSTRUCTIONS_IN_A_STEP), false, None);
+        let mut callees = self.function.callees();
+        let calls_on = callees.any(|callee| !self.generator.program.functions[callee].is_cold);
+        if calls_on || size > 4 * INSTRUCTIONS_IN_A_STEP {
+            let steps = self.whole(1 + (size / (4 * INSTRUCTIONS_IN_A_STEP)) as i64);
+            self.spend_steps(steps, false, None);
         }
     }
 
-    /// Counts a pass through the loop that starts at this block.
-    pub fn step(&mut self, block: BlockId, is_users_while: bool, span: Option<Span>) {
+    /// Counts a pass through the loop that starts at this block. In a small innermost loop that would
+    /// take a fifth of the time, so fast code leaves it out where the loop is counted beforehand.
+    pub fn step(&mut self, block: BlockId, kind: LoopKind, span: Option<Span>) {
         let last = self.flow.loop_end(block).unwrap_or(block);
         let size: usize = self.function.blocks[block..=last]
             .iter()
             .map(Block::size)
             .sum();
-        self.spend_steps(1 + size / INSTRUCTIONS_IN_A_STEP, is_users_while, span);
+        let is_innermost = (block + 1..=last).all(|inner| self.flow.loop_end(inner).is_none());
+        let is_counted = self.generator.mode == Mode::Fast && kind == LoopKind::Counted;
+        if !(is_counted && is_innermost && size <= 2 * INSTRUCTIONS_IN_A_STEP) {
+            let steps = self.whole(1 + (size / INSTRUCTIONS_IN_A_STEP) as i64);
+            self.spend_steps(steps, kind == LoopKind::UsersWhile, span);
+        }
     }
 
-    fn spend_steps(&mut self, steps: usize, is_users_while: bool, span: Option<Span>) {
-        let left = self.add_to_register(offset_of!(Registers, steps), -(steps as i64));
+    pub fn spend_steps(&mut self, steps: Value, is_users_while: bool, span: Option<Span>) {
+        let before = self.register(offset_of!(Registers, steps));
+        let left = self.builder.ins().isub(before, steps);
+        self.set_register(offset_of!(Registers, steps), left);
         let is_spent = self
             .builder
             .ins()

@@ -91,7 +91,8 @@ impl Translator<'_, '_, '_> {
                 let fails = self.builder.ins().icmp_imm_s(IntCC::Equal, inputs[0], 0);
                 return self.fail_if(fails, message, span);
             }
-            Operation::Step { is_users_while } => return self.step(block, is_users_while, span),
+            Operation::Step(kind) => return self.step(block, kind, span),
+            Operation::SpendSteps => return self.spend_steps(inputs[0], false, span),
             Operation::IsTraced | Operation::SiteCount => unreachable!("optimising replaces these"),
         };
         self.assign(instruction.outputs[0], result);

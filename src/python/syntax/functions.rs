@@ -104,6 +104,7 @@ impl Reader {
                 ("unchecked", false) => Mark::Unchecked,
                 ("shared", false) => Mark::Shared,
                 ("cold", false) => Mark::Cold,
+                ("counted", false) => Mark::Counted,
                 ("changes", false) => Mark::Changes,
                 (text, _) if text.ends_with(".setter") => {
                     let help = "write a method, such as `set_score(self, value)`";

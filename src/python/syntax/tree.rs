@@ -92,6 +92,7 @@ pub enum Mark {
     Unchecked,
     Shared,
     Cold,
+    Counted,
     Changes,
 }
 

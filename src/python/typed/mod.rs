@@ -155,9 +155,9 @@ pub enum Operation {
     /// Fails if the first input is zero. The second is the word of the message.
     Require,
     /// Counts one pass through a loop against the limit on steps.
-    Step {
-        is_users_while: bool,
-    },
+    Step(LoopKind),
+    /// Counts as many steps as the input says, ahead of a [counted](LoopKind::Counted) loop.
+    SpendSteps,
     /// Whether the program is compiled with `print`. Optimising makes it a constant.
     IsTraced,
     /// Optimising makes it a constant.
@@ -180,6 +180,15 @@ impl Operation {
                 | Self::CallbackAddress(_)
         )
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LoopKind {
+    /// A `while` of the user's, which is the likeliest to be endless.
+    UsersWhile,
+    /// A loop of ours that is short, or whose passes fast code has counted beforehand.
+    Counted,
+    Other,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
