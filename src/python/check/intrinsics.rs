@@ -69,6 +69,9 @@ impl Body<'_, '_> {
     fn is_instance(&self, of: &Type, class: &Type) -> bool {
         let function = match class {
             &Type::Class(class) => return self.class_of(of) == Some(class),
+            Type::Record(classes) => {
+                return classes.iter().any(|class| self.is_instance(of, class));
+            }
             Type::Function(closure) => closure.function,
             _ => return false,
         };

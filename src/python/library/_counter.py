@@ -170,4 +170,4 @@ class Counter(_Dict):
         return all(self[key] <= other[key] for key in self._keys_with(other))
 
     def __lt__(self, other: Any) -> bool:
-        return self <= other and self != other
+        return bool(self <= other and self != other)

@@ -29,7 +29,6 @@ from _intrinsics import (
     unchecked,
 )
 
-
 # A loop with no more passes than this is left uncounted.
 SHORT_LOOP = 32
 

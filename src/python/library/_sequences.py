@@ -125,7 +125,7 @@ class _Sequence:
         self._capacity = capacity
 
     def _extend(self, items: Any) -> None:
-        if isinstance(items, list_) or isinstance(items, tuple_):
+        if isinstance(items, (list_, tuple_)):
             self._extend_by_sequence(present(items)._itself())
         else:
             for item in items:
@@ -479,7 +479,7 @@ def extend_new(items: Any, more: Any) -> None:
 
 def to_unpack(value: Any, least: int, has_star: bool) -> Any:
     """The items of a value, if there are as many as there are names to give them to."""
-    items = value if isinstance(value, list) or isinstance(value, tuple) else list(value)
+    items = value if isinstance(value, (list, tuple)) else list(value)
     if len(items) < least or (len(items) > least and not has_star):
         raise ValueError(f"{least} values are needed here, but there are {len(items)}")
     return items

@@ -126,7 +126,7 @@ def best_item(which: str, items: Any, key: Any, default: Any) -> Any:
     best_score: Any
     for item in items if key is not None else in_any_order(items):
         score = item if key is None else key(item)
-        if not is_found or beats(which, score, best_score):
+        if not is_found or beats(which, score, best_score):  # noqa: F821 (it is set once `is_found` is)
             best = item
             best_score = score
             is_found = True

@@ -290,7 +290,8 @@ class _View:
 
     def __iter__(self) -> Iterator[Any]:
         """The keys. The other views have their own."""
-        return iter(self._table)
+        keys: Iterator[Any] = iter(self._table)
+        return keys
 
     def __reversed__(self) -> Any:
         return reversed(list(self))
@@ -304,7 +305,7 @@ class dict_keys_(_View):
         return key in self._table
 
     def __eq__(self, other: Any) -> bool:
-        return (isinstance(other, set) or isinstance(other, dict_keys_)) and set(self) == set(other)
+        return isinstance(other, (set, dict_keys_)) and set(self) == set(other)
 
     def __and__(self, other: Any) -> Any:
         return set(self).intersection(other)
@@ -431,7 +432,7 @@ class set_(_Table):
         return not any(item in self for item in in_any_order(other))
 
     def __eq__(self, other: Any) -> bool:
-        if not (isinstance(other, set) or isinstance(other, dict_keys_)):
+        if not isinstance(other, (set, dict_keys_)):
             return False
         return len(other) == self._length and self.issuperset(other)
 

@@ -101,7 +101,7 @@ class Word:
         return "".join(str(self) for _ in range(times))
 
     def __rmul__(self, times: Any) -> str:
-        return self * times
+        return self.__mul__(times)
 
     def _slice(self, start: Any, stop: Any, step: Any) -> str:
         return "".join(list(self)[start:stop:step])

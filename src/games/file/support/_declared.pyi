@@ -1,7 +1,5 @@
 """The module that `declared_code.rs` writes for each game file."""
 
-# ruff: noqa: ANN401
-
 from typing import Any
 
 # `chance` has a table for fewer six-sided dice than this.

@@ -1,7 +1,5 @@
 """Where `print` and the result of `play` lead. `declared_code.rs` appends the `declared_N` functions."""
 
-# ruff: noqa: ANN401
-
 from typing import Any
 
 from __main__ import Player
@@ -40,7 +38,7 @@ def returned_by_play(result: Any) -> Winners:
         return present(result)
     elif isinstance(result, Player):
         return Winners(1 << seat_of(result))
-    elif isinstance(result, list) or isinstance(result, tuple):  # noqa: SIM101
+    elif isinstance(result, (list, tuple)):
         seats = 0
         for winner in present(result):
             seats |= 1 << seat_of(winner)

@@ -3,8 +3,6 @@
 For play, `players_code/` writes a module with the same four functions in its place.
 """
 
-# ruff: noqa: ANN401
-
 from typing import Any
 
 from _intrinsics import note, note_keywords

@@ -1,7 +1,5 @@
 """What the generated code uses to read features and fields."""
 
-# ruff: noqa: ANN401
-
 from typing import Any
 
 from _host import FieldText

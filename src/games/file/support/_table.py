@@ -1,7 +1,5 @@
 """Who sits where, and how far the game has got."""
 
-# ruff: noqa: ANN401
-
 from typing import Any
 
 from __main__ import Player

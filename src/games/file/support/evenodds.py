@@ -1,7 +1,5 @@
 """What a game file can call. `game`, `rule` and `sheet` are declarations, and are not here."""
 
-# ruff: noqa: ANN401
-
 from collections.abc import Iterator
 from typing import Any
 
