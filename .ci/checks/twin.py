@@ -285,7 +285,9 @@ def play(path: Path, game: int = 0, seats: int | None = None, strategy: str = "r
             raise
         failed_at = [frame.lineno for frame in frames if frame.filename == str(path)][-1]
     fields = [facts_of(player) for player in twin.players]
-    return Played(printed.getvalue().splitlines(), twin.round, winners, fields, failed_at)
+    # A replay leaves out blank lines, and spaces at the end of a line.
+    lines = [line.rstrip() for line in printed.getvalue().splitlines() if line.strip()]
+    return Played(lines, twin.round, winners, fields, failed_at)
 
 
 if __name__ == "__main__":
