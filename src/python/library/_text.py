@@ -92,7 +92,10 @@ class Word:
         return word_ends_with(self, checked_word(end))
 
     def split(self, separator: Any = None) -> Any:
-        refuse("a word cannot be split, since that would make new words", help='write the list, as in `["a", "b"]`')
+        refuse(
+            "only text that is written out can be split, since every word must be known on loading",
+            help='write the list, as in `["a", "b"]`; in a sheet, give each part a column',
+        )
 
     def __add__(self, other: Any) -> str:
         return f"{self}{checked_word(other)}"

@@ -32,13 +32,16 @@ pub(super) fn translate(
     let mut parameters = start_function(builder);
     let mut blocks = Vec::from_iter(builder.current_block());
     blocks.resize_with(function.blocks.len(), || builder.create_block());
+    let flow = Flow::of(function);
     let mut translator = Translator {
-        flow: Flow::of(function),
+        loop_depths: flow.loop_depths(),
+        flow,
         homes: vec![Home::Unknown; function.locals.len()],
         result_array: parameters.pop_if(|_| function.is_cold),
         halt_block: None,
         failures: Vec::new(),
         scratch: None,
+        registers: None,
         is_cold: false,
         blocks,
         generator,
@@ -72,7 +75,10 @@ pub(super) struct Translator<'a, 'program, 'code> {
     result_array: Option<Value>,
     /// Room on the stack for the arguments of calls into Rust, and the results of cold functions.
     scratch: Option<ir::StackSlot>,
+    /// The address of the registers, if it has been read lately.
+    registers: Option<Value>,
     flow: Flow,
+    loop_depths: Vec<usize>,
     blocks: Vec<ir::Block>,
     homes: Vec<Home>,
     /// The block that halts the run and returns. In traced code it takes a reason and a span.
@@ -134,9 +140,15 @@ impl Translator<'_, '_, '_> {
         MemFlagsData::trusted().with_alias_region(Some(region))
     }
 
-    /// The address of the registers.
+    /// The address of the registers. Cranelift merges two loads only if they share this value.
     pub fn registers(&mut self) -> Value {
-        self.builder.ins().get_pinned_reg(types::I64)
+        let read = || self.builder.ins().get_pinned_reg(types::I64);
+        *self.registers.get_or_insert_with(read)
+    }
+
+    /// Keeps that address from taking up a second register across a call or a branch.
+    pub fn forget_registers(&mut self) {
+        self.registers = None;
     }
 
     /// Reads the field of the registers at this offset.
@@ -223,12 +235,10 @@ impl Translator<'_, '_, '_> {
     /// Counts a pass through the loop that starts at this block. In a small innermost loop that would
     /// take a fifth of the time, so fast code leaves it out where the loop is counted beforehand.
     pub fn step(&mut self, block: BlockId, kind: LoopKind, span: Option<Span>) {
-        let last = self.flow.loop_end(block).unwrap_or(block);
-        let size: usize = self.function.blocks[block..=last]
-            .iter()
-            .map(Block::size)
-            .sum();
-        let is_innermost = (block + 1..=last).all(|inner| self.flow.loop_end(inner).is_none());
+        let later_blocks = self.flow.rest_of_loop(block);
+        let all_blocks = later_blocks.iter().chain([&block]);
+        let size: usize = all_blocks.map(|&id| self.function.blocks[id].size()).sum();
+        let is_innermost = !later_blocks.iter().any(|&id| self.flow.starts_loop(id));
         let is_counted = self.generator.mode == Mode::Fast && kind == LoopKind::Counted;
         if !(is_counted && is_innermost && size <= 2 * INSTRUCTIONS_IN_A_STEP) {
             let steps = self.whole(1 + (size / INSTRUCTIONS_IN_A_STEP) as i64);
@@ -257,9 +267,11 @@ impl Translator<'_, '_, '_> {
             .module
             .declare_func_in_func(more_steps, self.builder.func);
         self.builder.ins().call(more_steps, &[is_users_while]);
+        self.forget_registers();
         let halted = self.register(offset_of!(Registers, halted));
+        self.forget_registers();
         let failure = self.failure_block(Fault::Passed as Reason, span);
-        self.builder.ins().brif(halted, failure, &[], next, &[]);
+        self.branch_from_cold(halted, [failure, next]);
         self.builder.switch_to_block(next);
         self.builder.seal_block(next);
     }
@@ -274,9 +286,10 @@ impl Translator<'_, '_, '_> {
 
     fn block(&mut self, id: BlockId, block: &Block) {
         self.is_cold = id > 0 && block.is_cold;
+        self.forget_registers();
         if id > 0 {
             self.builder.switch_to_block(self.blocks[id]);
-            if self.flow.loop_end(id).is_none() {
+            if !self.flow.starts_loop(id) {
                 self.builder.seal_block(self.blocks[id]);
             }
         }
@@ -297,15 +310,7 @@ impl Translator<'_, '_, '_> {
             .collect();
         match *exit {
             Exit::Jump(target) => self.jump(self.blocks[target]),
-            Exit::Branch(_, [then, otherwise]) => {
-                self.builder.ins().brif(
-                    inputs[0],
-                    self.blocks[then],
-                    &[],
-                    self.blocks[otherwise],
-                    &[],
-                );
-            }
+            Exit::Branch(_, targets) => self.branch(inputs[0], targets),
             Exit::Return(_) => {
                 if self.function.is_recursive {
                     self.add_to_register(offset_of!(Registers, depth), -1);
@@ -326,6 +331,35 @@ impl Translator<'_, '_, '_> {
         }
     }
 
+    /// Cranelift puts a branch's second target right after it. That should be the one that stays in
+    /// a loop, or else the one that the text has first.
+    fn branch(&mut self, mut test: Value, mut targets: [BlockId; 2]) {
+        if self.loop_depths[targets[0]] >= self.loop_depths[targets[1]] {
+            test = self.builder.ins().icmp_imm_s(IntCC::Equal, test, 0);
+            targets.reverse();
+        }
+        let targets = targets.map(|target| self.blocks[target]);
+        if self.is_cold {
+            self.branch_from_cold(test, targets);
+        } else {
+            let [then, otherwise] = targets;
+            self.builder.ins().brif(test, then, &[], otherwise, &[]);
+        }
+    }
+
+    /// Branches by way of two cold blocks. Without them, the code that restores registers on the way
+    /// back would lie in the middle of the hot code, which would have to jump over it.
+    fn branch_from_cold(&mut self, test: Value, targets: [ir::Block; 2]) {
+        let ways = targets.map(|_| self.builder.create_block());
+        self.builder.ins().brif(test, ways[0], &[], ways[1], &[]);
+        for (way, target) in ways.into_iter().zip(targets) {
+            self.builder.set_cold_block(way);
+            self.builder.switch_to_block(way);
+            self.builder.seal_block(way);
+            self.jump(target);
+        }
+    }
+
     fn jump(&mut self, target: ir::Block) {
         self.builder.ins().jump(target, &[]);
     }
@@ -341,6 +375,7 @@ impl Translator<'_, '_, '_> {
 
     /// Goes on only if the function that has just been called did not halt.
     pub fn pass_on_halt(&mut self, span: Option<Span>) {
+        self.forget_registers();
         let halted = self.register(offset_of!(Registers, halted));
         self.fail_if(halted, Fault::Passed as Reason, span);
     }
@@ -399,6 +434,7 @@ impl Translator<'_, '_, '_> {
             return;
         };
         self.builder.switch_to_block(halt_block);
+        self.forget_registers();
         if self.generator.mode == Mode::Traced {
             let arguments = self.builder.block_params(halt_block).to_vec();
             self.call_rust(CALLS.halt as *const (), &arguments, 0);

@@ -209,7 +209,7 @@ unsafe extern "C" fn host(
     arguments: *const [i64; 8],
 ) -> i64 {
     // SAFETY: compiled code passes its registers, and an array on its stack.
-    let (context, arguments) = unsafe { (Context::of(registers), *arguments) };
+    let (context, arguments) = unsafe { (Context::of(registers), &*arguments) };
     let mut call = HostCall {
         arguments,
         run: &mut Reentry {
@@ -262,7 +262,7 @@ unsafe extern "C" fn more_steps(registers: *mut Registers, is_users_while: i64) 
 
 /// One call of a host function. Its arguments are read by their positions.
 pub(crate) struct HostCall<'a> {
-    arguments: [i64; 8],
+    arguments: &'a [i64; 8],
     run: &'a mut dyn Run,
 }
 

@@ -8,6 +8,7 @@ use cranelift_module::FuncId;
 use super::Registers;
 use super::words::FixedWords;
 use crate::error::Source;
+use crate::python::typed;
 
 /// Compiled code as Rust calls it. It reads its arguments from the array, and writes its result, if
 /// it has one, over the first.
@@ -29,10 +30,10 @@ pub(crate) struct Program {
 impl Program {
     /// `gateways` are the finished functions of `module` that call the top levels and then the
     /// entries of `typed`.
-    pub(in crate::python) fn new(
+    pub fn new(
         module: JITModule,
         gateways: &[FuncId],
-        typed: crate::python::typed::Program,
+        typed: typed::Program,
         source: Arc<Source>,
     ) -> Self {
         let mut top_levels = Vec::new();

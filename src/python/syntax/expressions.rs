@@ -68,7 +68,11 @@ impl Reader {
             Expr::Dict(dict) => self.dict(dict)?.kind,
             Expr::Attribute(attribute) => {
                 let name = attribute.attr.as_str().into();
-                ExpressionKind::Attribute(self.boxed(&attribute.value)?, name)
+                let owner = match attribute.attr.as_str() {
+                    "get" => self.looked_into(&attribute.value)?,
+                    _ => self.expression(&attribute.value)?,
+                };
+                ExpressionKind::Attribute(Box::new(owner), name)
             }
             Expr::Subscript(subscript) => self.subscript(subscript)?,
             Expr::UnaryOp(unary) => {
@@ -98,7 +102,11 @@ impl Reader {
                 let first = self.boxed(&chain.left)?;
                 let mut rest = Vec::new();
                 for (&operator, right) in chain.ops.iter().zip(&chain.comparators) {
-                    rest.push((comparison(operator), self.expression(right)?));
+                    let right = match operator {
+                        ast::CmpOp::In | ast::CmpOp::NotIn => self.looked_into(right)?,
+                        _ => self.expression(right)?,
+                    };
+                    rest.push((comparison(operator), right));
                 }
                 ExpressionKind::Compare(first, rest)
             }
@@ -196,7 +204,10 @@ impl Reader {
     }
 
     fn subscript(&mut self, subscript: &ast::ExprSubscript) -> Result<ExpressionKind> {
-        let container = self.expression(&subscript.value)?;
+        let container = match subscript.ctx {
+            ast::ExprContext::Load => self.looked_into(&subscript.value)?,
+            _ => self.expression(&subscript.value)?,
+        };
         let ast::Expr::Slice(slice) = &*subscript.slice else {
             let index = self.expression(&subscript.slice)?;
             return Ok(ExpressionKind::Index(Box::new([container, index])));
@@ -246,6 +257,10 @@ impl Reader {
                 Ok(print)
             })?;
             return Ok(self.library_call(span, "print_if_wanted", vec![writer]));
+        }
+        if let Some(words) = Self::split_literal(call) {
+            let words = words.iter().map(|word| self.word(span, word)).collect();
+            return Ok(self.node(span, ExpressionKind::List(words)));
         }
         let callee = self.expression(&call.func)?;
         self.call_of(callee, call)

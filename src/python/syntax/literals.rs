@@ -38,6 +38,33 @@ impl Reader {
         })
     }
 
+    /// The words of a call such as `"J Q K".split()`, in which all is written out.
+    pub(super) fn split_literal(call: &ast::ExprCall) -> Option<Vec<String>> {
+        let method = call.func.as_attribute_expr()?;
+        let Literal::Word(text) = Self::plain_literal(&method.value)? else {
+            return None;
+        };
+        if method.attr.as_str() != "split" || !call.arguments.keywords.is_empty() {
+            return None;
+        }
+        // Python also takes the four separators of ASCII as white space.
+        let is_space = |letter: char| letter.is_whitespace() || ('\x1c'..='\x1f').contains(&letter);
+        let words: Vec<&str> = match &*call.arguments.args {
+            [] => text
+                .split(is_space)
+                .filter(|word| !word.is_empty())
+                .collect(),
+            [separator] => match Self::plain_literal(separator)? {
+                Literal::Word(separator) if !separator.is_empty() => {
+                    text.split(&separator).collect()
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(words.into_iter().map(String::from).collect())
+    }
+
     /// The value of an expression at the top level, if it is known from the text.
     pub(super) fn literal(&self, expression: &ast::Expr) -> Option<Literal> {
         self.literal_within(expression, DEEPEST_NESTING)
@@ -87,6 +114,30 @@ impl Reader {
         };
         let (member, _) = members.iter().find(|(own, _)| **own == *attribute.attr)?;
         Some(Literal::Member(class_name.into(), member.to_string()))
+    }
+
+    /// Reads a container that is only looked into. A dict or a set of plain literals, as in
+    /// `{1: 100, 5: 50}[face]`, is then made once, at the start of the top level.
+    pub(super) fn looked_into(&mut self, container: &ast::Expr) -> Result<Expression> {
+        let is_plain = |item: &ast::Expr| Self::plain_literal(item).is_some();
+        let is_constant = match container {
+            ast::Expr::Set(set) => set.iter().all(is_plain),
+            ast::Expr::Dict(dict) => {
+                let mut keys = dict.iter_keys();
+                keys.all(|key| key.is_some_and(is_plain)) && dict.iter_values().all(is_plain)
+            }
+            _ => false,
+        };
+        let value = self.expression(container)?;
+        if !is_constant || !self.is_users() {
+            return Ok(value);
+        }
+        let name = self.hidden_variable("table");
+        let reader = std::mem::replace(&mut self.current, TOP_LEVEL);
+        let assignment = self.assignment(&name, value);
+        self.constant_tables.push(assignment);
+        self.current = reader;
+        Ok(self.read_name(span_of(container), &name))
     }
 
     /// Whether the statement that is being read runs exactly once, whatever happens.

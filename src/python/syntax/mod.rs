@@ -49,7 +49,10 @@ pub fn parse(source: &Arc<Source>, dialect: Option<Dialect>) -> Result<Tree> {
         let body = parse_with_ruff(source)?;
         let mut reader = Reader::new(source, dialect);
         reader.tree.docstring = docstring(&body);
-        reader.tree.functions[TOP_LEVEL].body = reader.block(&body)?;
+        let statements = reader.block(&body)?;
+        let top_level = &mut reader.tree.functions[TOP_LEVEL].body;
+        top_level.extend(reader.constant_tables);
+        top_level.extend(statements);
         Ok(reader.tree)
     })
 }
@@ -118,6 +121,8 @@ struct Reader {
     imports: HashMap<Name, Definition>,
     /// How many calls have been read, by the names of the calling and the called function.
     call_counts: HashMap<(Name, Name), usize>,
+    /// The assignments of the dicts and sets that are made only once.
+    constant_tables: Vec<Statement>,
 }
 
 impl Reader {
@@ -139,6 +144,7 @@ impl Reader {
             next_id: 0,
             imports: HashMap::new(),
             call_counts: HashMap::new(),
+            constant_tables: Vec::new(),
         }
     }
 

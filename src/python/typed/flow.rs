@@ -1,5 +1,7 @@
 //! The order of a function's blocks, its loops, and which locals are assigned only once.
 
+use std::collections::BTreeSet;
+
 use super::{BlockId, Function, Local, Operand};
 
 impl Function {
@@ -86,10 +88,32 @@ impl Flow {
         self.is_single[local as usize]
     }
 
-    /// If a loop starts at the block, the last block of that loop.
-    pub fn loop_end(&self, block: BlockId) -> Option<BlockId> {
-        let last = *self.predecessors[block].last()?;
-        (last >= block).then_some(last)
+    pub fn starts_loop(&self, block: BlockId) -> bool {
+        let last = self.predecessors[block].last();
+        last.is_some_and(|&last| last >= block)
+    }
+
+    /// The later blocks that can lead back to this one. A block that leaves the loop is not one.
+    pub fn rest_of_loop(&self, start: BlockId) -> BTreeSet<BlockId> {
+        let mut blocks = BTreeSet::new();
+        let mut pending = self.predecessors[start].clone();
+        while let Some(block) = pending.pop() {
+            if block > start && blocks.insert(block) {
+                pending.extend(&self.predecessors[block]);
+            }
+        }
+        blocks
+    }
+
+    /// For each block, how many loops it is in.
+    pub fn loop_depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.predecessors.len()];
+        for start in (0..depths.len()).filter(|&block| self.starts_loop(block)) {
+            for block in self.rest_of_loop(start).into_iter().chain([start]) {
+                depths[block] += 1;
+            }
+        }
+        depths
     }
 }
 
