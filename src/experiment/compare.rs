@@ -115,7 +115,9 @@ impl ComparePlan {
                     Vec::new()
                 },
                 newcomers: Vec::new(),
-                fair_share: (measure.name == WIN_RATE).then_some(row_schema.fair_share),
+                fair_share: row_schema
+                    .known_fair_share()
+                    .filter(|_| measure.name == WIN_RATE),
             });
             standings.push(by_measure.collect());
         }

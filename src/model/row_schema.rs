@@ -315,6 +315,13 @@ impl RowSchema {
         names
     }
 
+    /// `fair_share`, unless the number of winners differs from game to game. Such a game measures
+    /// its overall `win_rate`.
+    pub fn known_fair_share(&self) -> Option<f64> {
+        let is_known = self.seats.len() == 1 || self.metric("win_rate").is_none();
+        is_known.then_some(self.fair_share)
+    }
+
     /// Whether `metric` is the win rate of some of the players, and not of all of them.
     pub fn is_contested(&self, metric: &str) -> bool {
         let Some(owner) = metric.strip_prefix("win_rate.") else {

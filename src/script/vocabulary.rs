@@ -10,6 +10,8 @@ pub(crate) struct Vocabulary {
     pub features: Vec<FeatureKind>,
     /// The features of every game, in the order of [`Common`].
     pub common: Vec<FeatureKind>,
+    /// Whether the game can be played out from the middle, which the chances to win need.
+    pub has_playouts: bool,
 }
 
 impl Vocabulary {
@@ -18,12 +20,19 @@ impl Vocabulary {
             decisions,
             features,
             common: Common::kinds(),
+            has_playouts: true,
         }
     }
 
-    /// The game's own features, and then those of every game.
+    /// The game's own features, and then those of every game that a strategy can read here.
     pub fn all_features(&self) -> impl Iterator<Item = &FeatureKind> {
-        self.features.iter().chain(&self.common)
+        let common = self.common.iter().filter(|common| {
+            let mut own = self.features.iter();
+            let is_hidden = own.any(|own| own.name == common.name && own.only_in.is_empty());
+            let needs_playouts = common.name.starts_with("win_chance");
+            !is_hidden && (self.has_playouts || !needs_playouts)
+        });
+        self.features.iter().chain(common)
     }
 
     /// The index of the game's own feature that `name` means in `decision`. A feature that lists

@@ -38,6 +38,10 @@ pub(super) enum Options {
         class: String,
         attributes: Vec<Attribute>,
     },
+    /// Tuples, lists and the like, which have no names or features of their own.
+    Others {
+        description: String,
+    },
 }
 
 pub(super) struct KeywordFeature {
@@ -134,10 +138,7 @@ pub(super) fn read_decisions(notes: &[Note]) -> Result<Vec<Decision>> {
 
 impl Decision {
     fn new(word: &str, option: Option<&Kind>, note: &Note, place: &Place) -> Result<Self> {
-        let options = match option {
-            Some(kind) => Options::of(kind).map_err(|error| error.at(place))?,
-            None => Options::YesNo,
-        };
+        let options = option.map_or(Options::YesNo, Options::of);
         let mut keywords = Vec::new();
         for keyword in &note.keywords {
             let name = &keyword.name;
@@ -262,9 +263,9 @@ impl Decision {
 }
 
 impl Options {
-    fn of(kind: &Kind) -> Result<Self> {
-        Ok(match kind {
-            Kind::Optional(inner) => Self::of(inner)?,
+    fn of(kind: &Kind) -> Self {
+        match kind {
+            Kind::Optional(inner) => Self::of(inner),
             Kind::None => Self::Nothing,
             Kind::Truth | Kind::Whole | Kind::Float => Self::Numbers,
             Kind::Word(_) => Self::Words,
@@ -279,16 +280,10 @@ impl Options {
                     attributes,
                 }
             }
-            Kind::Other(description) => {
-                let message = format!(
-                    "an option must be a number, a word, an enum's member or a dataclass object, \
-                     but each of these is {description}"
-                );
-                return Err(Error::input(message).help(
-                    "make a dataclass for the options, whose fields strategies can then read",
-                ));
-            }
-        })
+            Kind::Other(description) => Self::Others {
+                description: description.clone(),
+            },
+        }
     }
 
     fn goes_with(&self, other: &Self) -> bool {
@@ -296,7 +291,9 @@ impl Options {
             (Self::YesNo, Self::YesNo) => true,
             (Self::YesNo, _) | (_, Self::YesNo) => false,
             (Self::Nothing, _) | (_, Self::Nothing) => true,
-            (Self::Numbers, Self::Numbers) | (Self::Words, Self::Words) => true,
+            (Self::Numbers, Self::Numbers)
+            | (Self::Words, Self::Words)
+            | (Self::Others { .. }, Self::Others { .. }) => true,
             (Self::Members { class }, Self::Members { class: other })
             | (Self::Objects { class, .. }, Self::Objects { class: other, .. }) => class == other,
             _ => false,
@@ -311,6 +308,7 @@ impl Options {
             Self::Words => "words".into(),
             Self::Members { class } => format!("members of `{class}`"),
             Self::Objects { class, .. } => format!("`{class}` objects"),
+            Self::Others { description } => format!("options that are each {description}"),
         }
     }
 }

@@ -66,7 +66,11 @@ pub(super) fn vocabulary(
     }
     features.add_player(module, of_player)?;
     let kinds = decisions.iter().map(Decision::kind).collect();
-    Ok((Vocabulary::new(kinds, features.kinds), features.readings))
+    let vocabulary = Vocabulary {
+        has_playouts: false,
+        ..Vocabulary::new(kinds, features.kinds)
+    };
+    Ok((vocabulary, features.readings))
 }
 
 /// The features that a strategy can read in one decision, as indexes.

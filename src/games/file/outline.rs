@@ -21,6 +21,8 @@ pub(super) struct Outline {
     /// Where each of `vocabulary.features` comes from.
     pub readings: Vec<Reading>,
     pub fields: Vec<Field>,
+    /// Whether `play` can return a list of winners.
+    pub can_share_wins: bool,
     /// Where `play` is. An error about its players or its result has no other line to point at.
     pub play_place: Place,
     pub programs: Programs,
@@ -45,6 +47,9 @@ impl Outline {
         });
         let of_player = of_player.unwrap_or_default();
         let fields = read_fields(of_player, &class)?;
+        let can_share_wins = notes
+            .iter()
+            .any(|note| matches!(note.values[..], [Kind::Truth]));
         let decisions = read_decisions(&notes)?;
         let (vocabulary, readings) = vocabulary(&programs.module, &decisions, of_player)?;
         Ok(Self {
@@ -53,6 +58,7 @@ impl Outline {
             vocabulary: Arc::new(vocabulary),
             readings,
             fields,
+            can_share_wins,
             play_place,
             programs,
         })

@@ -88,6 +88,11 @@ impl RowLayout {
 /// The descriptions of the metrics that [`row_schema`] adds to those of every game.
 pub(super) fn metric_kinds(outline: &Outline) -> Vec<MetricKind> {
     let mut kinds = Vec::new();
+    if outline.can_share_wins || outline.declared.player_counts.contains(&1) {
+        let meaning =
+            "games won, per player; measured where wins can be shared, or one plays alone";
+        kinds.push(MetricKind::new("win_rate", meaning));
+    }
     for (_, field) in outline.facts() {
         let name = &field.name;
         match field.holds {
@@ -128,7 +133,15 @@ pub(super) fn row_schema(outline: &Outline, seating: Seating) -> RowSchema {
         }
     }
     let won = |seat: usize| Signal::column(FIRST_SEAT_COLUMN + seat * per_seat.len());
+    let seats = seating.seats.len();
     let mut row_schema = RowSchema::new(seating, &[], &per_seat, won);
+    // Among rivals of whom one wins, this would only be one in so many.
+    if outline.can_share_wins || seats == 1 {
+        row_schema.add(
+            "win_rate",
+            Statistic::Rate(Ratio::per_player(0..seats, won)),
+        );
+    }
     for (_, field) in outline.facts() {
         match &field.holds {
             Holds::Number(_) => row_schema.add_score(&field.name),
@@ -307,9 +320,29 @@ fn scores_table(
     Block::Table(table)
 }
 
-/// A sentence for each enum whose members clearly differ in their win rates.
-pub(super) fn remarks(outline: &Outline, estimates: &dyn Estimates) -> Vec<Remark> {
-    let mut remarks = Vec::new();
+/// How often the players win, if there is only one, or all have won exactly as often, as they do
+/// when they win or lose together.
+fn common_win_remark(row_schema: &RowSchema, estimates: &dyn Estimates) -> Option<Remark> {
+    row_schema.metric("win_rate")?;
+    let rate = Unit::Rate.format_value(&estimates.get("win_rate"));
+    let wins_of = |seat: usize| estimates.get(&format!("win_rate.seat{seat}")).value;
+    let text = match row_schema.seats.len() {
+        1 => format!("The player wins {rate} of games."),
+        seats if (2..=seats).all(|seat| wins_of(seat) == wins_of(1)) => {
+            format!("Every seat wins {rate} of games.")
+        }
+        _ => return None,
+    };
+    Some(("seats", text))
+}
+
+/// How often all the players win, and a sentence for each enum whose members clearly differ in that.
+pub(super) fn remarks(
+    outline: &Outline,
+    row_schema: &RowSchema,
+    estimates: &dyn Estimates,
+) -> Vec<Remark> {
+    let mut remarks = Vec::from_iter(common_win_remark(row_schema, estimates));
     for (field, seen) in enum_fields(outline, estimates) {
         let extremes = highest_and_lowest(seen.iter().map(|member| (member.word, member.wins)));
         if let Some([(best, most), (worst, least)]) = extremes

@@ -398,7 +398,7 @@ impl Simulation for FileSimulation {
     }
 
     fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark> {
-        row::remarks(&self.outline, estimates)
+        row::remarks(&self.outline, &self.row_schema, estimates)
     }
 }
 

@@ -54,6 +54,7 @@ impl<'a> GroupedBy<'a> {
     pub fn label(&self, value: f64) -> String {
         match (self.values, self.bins) {
             _ if value.is_nan() => "undefined".into(),
+            (Values::Words(words), _) if words[value as usize].is_empty() => "(empty)".into(),
             (Values::Words(words), _) => words[value as usize].clone(),
             (Values::Truths, _) => if value == 0.0 { "no" } else { "yes" }.into(),
             _ if value.is_infinite() => if value > 0.0 { "infinite" } else { "-infinite" }.into(),

@@ -268,8 +268,18 @@ impl Body<'_, '_> {
 
     fn no_attribute(&self, of: &Type, class: Option<ClassRef>, name: &str) -> Error {
         let error = self.error(format!("{} has no `{name}`", self.describe(of)));
+        if let Type::Word(_) = of {
+            return error.help(
+                "a word has `count`, `index`, `startswith` and `endswith`; to put values into \
+                 text, write an f-string inside `print`",
+            );
+        }
         let Some(class) = class else {
-            return error;
+            return error.help(if of.is_number() {
+                "work it out with operators, or with functions such as `abs`, `round` and `int`"
+            } else {
+                "only objects, containers, words and an enum's members have fields or methods"
+            });
         };
         let mut known: Vec<&str> = self
             .checker
@@ -313,7 +323,8 @@ impl Body<'_, '_> {
             };
             let error = self.error(format!("{described} has no field `{name}`"));
             let help = format!(
-                "list it in the class, with its type and its first value, as in `{name}: int = 0`"
+                "list it in the class, with its type and its first value, as in `{name}: int = 0` \
+                 or `{name}: list[int] = field(default_factory=list)`"
             );
             let fields = self
                 .checker

@@ -107,8 +107,8 @@ impl<'a> Body<'_, 'a> {
         if number.of == Type::Float {
             return self.refuse(
                 "a whole number is needed here, but this is a float",
-                "`/` always gives a float, and so does a variable that ever holds one; \
-                 `x // y`, `int(x)` and `round(x)` give whole numbers",
+                "a variable or field is a float throughout if it is ever given one, as by `/` or \
+                 `math.inf`; `x // y`, `int(x)` and `round(x)` give whole numbers",
             );
         }
         Ok(number.operand())

@@ -187,7 +187,8 @@ impl Checker<'_> {
             ),
             Subject::Items => (
                 format!("one container cannot hold both {both}"),
-                "its items have one type, or that and None; use a dataclass with a field for each, or two containers",
+                "its items have one type, or that and None, which serves for a pass; for things \
+                 that belong together, use a tuple or a dataclass",
             ),
             _ => (
                 format!("this cannot be both {both}"),
@@ -200,8 +201,9 @@ impl Checker<'_> {
     pub(super) fn storing_error(&self, of: &Type, blame: Option<Span>) -> Error {
         let (message, help) = if of.contains(Type::is_generator) {
             (
-                "a generator must be used at once, and cannot be kept",
-                "make it a list: write `list(...)` around it, or square brackets",
+                "a generator or an iterator must be used at once, and cannot be kept",
+                "make it a list, with `list(...)` or square brackets; `pop(0)` then takes its \
+                 items one by one, as `next` would",
             )
         } else if of.contains(|of| matches!(of, Type::Class(_) | Type::Module(_))) {
             (

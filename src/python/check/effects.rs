@@ -91,14 +91,19 @@ impl Checker<'_> {
             (Effect::BuildsText, Region::Lazy(LazyKind::Text)) => return None,
             (Effect::BuildsText, _) => {
                 return Some(
-                    Error::input("text can be built only inside `print` and `assert`")
-                        .help("keep the parts, such as a rank and a suit, and put them together in `print`"),
+                    Error::input("text can be built only inside `print` and `assert`").help(
+                        "keep or pass on the parts, such as a rank and a suit, and put them \
+                         together inside the brackets of `print`",
+                    ),
                 );
             }
             (_, Region::Play) => return None,
             (Effect::Marked(verb), _) => verb.to_string(),
             (_, Region::UsersTopLevel) => return None,
             (Effect::ChangesGlobal(name), _) => format!("change `{name}`"),
+            (&Effect::ChangesObject(shape), _) if self.is_defaultdict(shape) => {
+                "add a key to a `defaultdict`, which reading it with `[...]` can do".into()
+            }
             (&Effect::ChangesObject(shape), _) => {
                 format!("change {}", self.changed_thing(shape))
             }
@@ -106,11 +111,13 @@ impl Checker<'_> {
         let (subject, help) = match region {
             Region::Lazy(LazyKind::Text) => (
                 "the arguments of `print` and the message of `assert`",
-                "they are worked out only when they are shown; do this on the line before, and keep the result in a variable",
+                "they are worked out only when they are shown; do this on the line before, and \
+                 keep the result in a variable",
             ),
             Region::Lazy(LazyKind::Feature) => (
                 "a feature",
-                "it is worked out only when a strategy reads it; do this on the line before, and keep the result in a variable",
+                "it is worked out only when a strategy reads it; do this beforehand, or change a \
+                 copy that has a variable of its own",
             ),
             Region::Lazy(LazyKind::Comparison) => {
                 ("a method that compares or hashes", "do this somewhere else")
@@ -120,19 +127,29 @@ impl Checker<'_> {
                 "move this into `play`, or into a function that it calls",
             ),
         };
-        Some(Error::input(format!("{subject} may not {deed}")).help(help))
+        let error = Error::input(format!("{subject} may not {deed}"));
+        Some(match *effect {
+            Effect::ChangesObject(shape) if self.is_defaultdict(shape) => {
+                error.help("read it with `get`, as in `counts.get(key, 0)`")
+            }
+            _ => error.help(help),
+        })
+    }
+
+    fn is_defaultdict(&self, shape: ShapeId) -> bool {
+        let ShapeClass::Class(class) = self.cells.shape(shape).class else {
+            return false;
+        };
+        class.module != self.user() && *self.class(class).name == *"defaultdict"
     }
 
     fn changed_thing(&self, shape: ShapeId) -> String {
-        let class = match self.cells.shape(shape).class {
-            ShapeClass::Class(class) => class,
-            _ => return "a variable of the function around it".into(),
-        };
-        let described = self.describe(&Type::Object(shape));
-        if *self.class(class).name == *"defaultdict" && class.module != self.user() {
-            return format!("{described}, and `[...]` adds a key to it where `.get(...)` does not");
+        match self.cells.shape(shape).class {
+            ShapeClass::Class(_) => {
+                format!("{} that outlasts it", self.describe(&Type::Object(shape)))
+            }
+            _ => "a variable of the function around it".into(),
         }
-        format!("{described} that outlasts it")
     }
 
     /// The shapes that an instance and its callees write to, each with whether an address is written.

@@ -241,7 +241,8 @@ impl Body<'_, '_> {
                 return Err(Dead::End);
             }
             _ => {
-                let help = "it can stand only where a class is defined";
+                let help = "it can stand only where a class is defined, as in `class Suit(Enum):` or \
+                            `@dataclass`";
                 return self.refuse(format!("`{name}` cannot be used like this"), help);
             }
         })

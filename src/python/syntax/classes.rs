@@ -65,11 +65,14 @@ impl Reader {
             return Ok(ClassKind::Plain { base });
         }
         if let Some(bases) = def.arguments.as_deref().filter(|bases| !bases.is_empty()) {
-            let help = if self.text_of(bases).contains("Enum") {
-                "write `class Name(Enum):` with no decorator, after `from enum import Enum`"
-            } else {
-                "write one dataclass, with a field such as `kind` that tells its objects apart"
-            };
+            if self.text_of(bases).contains("Enum") {
+                let message = "an enum can have only `Enum` or `IntEnum` in its brackets";
+                let help = "write `class Name(Enum):` with no decorator, after `from enum import \
+                            Enum`; `member.value` gives a member's word or number";
+                return self.refuse(bases, message, help);
+            }
+            let help =
+                "write one dataclass, with a field such as `kind` that tells its objects apart";
             return self.refuse(bases, "a class cannot inherit from another", help);
         }
         match &def.decorator_list[..] {
@@ -229,6 +232,9 @@ impl Reader {
         }
         let help = if stem == "init" && matches!(class.kind, ClassKind::Data(_)) {
             "list the fields, as in `score: int = 0`, and do the rest in `__post_init__`".into()
+        } else if stem == "init" {
+            "give each member a tuple as its value, and read `self.value[0]` in a `@property`"
+                .into()
         } else {
             let stems = allowed.split_whitespace();
             let names: Vec<String> = stems.map(|stem| format!("__{stem}__")).collect();

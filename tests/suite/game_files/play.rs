@@ -807,3 +807,52 @@ Round 1
     );
     assert!(replay.contains("Won in round 1 by seat 2 (s)."), "{replay}");
 }
+
+#[test]
+fn a_strategy_chooses_among_tuples_by_a_keyword() {
+    let sandbox = game(
+        "
+@dataclass
+class Player:
+    column: int = 0
+
+def play(players):
+    me = players[0]
+    place = choose(me, 'move', [(0, 4), None, (2, 7), (1, 5)], row=lambda place: place[0])
+    me.column = place[1] if place else -1
+",
+    );
+    write_strategy(&sandbox, "high", "move = 'any with highest row'");
+    let result = sandbox.json("run g.py --games 10 --players high.toml*2");
+    assert_eq!(value(&result, "column.seat1"), 7.0);
+    let story = sandbox.json("replay g.py --game 0 --players high.toml*2");
+    assert_eq!(story["events"][0]["option"], "(2, 7)");
+}
+
+#[test]
+fn players_who_win_together_or_play_alone_are_told_how_often() {
+    let text = "
+game(seats=3, fewest=1, most=4)
+odds = rule(0.25, 'the chance to win', low=0, high=1)
+
+@dataclass
+class Player:
+    score: int = 0
+
+def play(players):
+    return WINNERS if happens(odds) else None
+";
+    let together = game(&text.replace("WINNERS", "players"));
+    let result = together.json("run g.py --games 20k");
+    assert_metric(&result, "win_rate", 0.25);
+    let finding = result["findings"][0]["text"].as_str().unwrap();
+    assert!(finding.starts_with("Every seat wins 2"), "{finding}");
+    let sweep = together.json("sweep g.py --vary odds=0,1 --games 100");
+    assert!(sweep["findings"].to_string().contains("`win_rate`"));
+
+    let rivals = game(&text.replace("WINNERS", "players[0]"));
+    let alone = rivals.json("run g.py --games 20k --players 1");
+    assert_metric(&alone, "win_rate", 0.25);
+    let result = rivals.json("run g.py --games 100");
+    assert!(result["metrics"].get("win_rate").is_none());
+}

@@ -84,7 +84,7 @@ fn write_offers(index: usize, decision: &Decision, code: &mut String) {
 /// The text of an f-string that tells a reader what `option` is, if it has no name to do so.
 fn description(options: &Options) -> Option<String> {
     match options {
-        Options::Numbers => Some("{option}".into()),
+        Options::Numbers | Options::Others { .. } => Some("{option}".into()),
         Options::Objects { class, .. } if class == PLAYER => Some("{option}".into()),
         Options::Objects { attributes, .. } if name_attribute(attributes).is_none() => {
             let fields: Vec<String> = attributes.iter().filter_map(describe_field).collect();

@@ -3,7 +3,7 @@
 from typing import Any
 
 from __main__ import Player
-from _intrinsics import present, refuse
+from _intrinsics import note, present, refuse
 from _rust import describe_offer, report_print, report_text
 from _table import current_round, find_seat, seat_of
 
@@ -39,6 +39,8 @@ def returned_by_play(result: Any) -> Winners:
     elif isinstance(result, Player):
         return Winners(1 << seat_of(result))
     elif isinstance(result, (list, tuple)):
+        # Loading thus learns that a win may be shared.
+        note(True)
         seats = 0
         for winner in present(result):
             seats |= 1 << seat_of(winner)
