@@ -28,8 +28,8 @@ struct CatalogueEntry<'a> {
     has_chances: bool,
 }
 
-/// Describes each built-in game to the web page, as JSON: the controls for its settings, and whether it has
-/// a balance report and its own code to draw its board.
+/// Describes each built-in game to the web page, as JSON: the controls for its settings, and
+/// whether it has a balance report and its own code to draw its board.
 pub(crate) fn catalogue() -> Result<Vec<Json>> {
     let mut games = Vec::new();
     for entry in GAMES.iter() {

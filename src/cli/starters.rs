@@ -66,8 +66,8 @@ pub(super) fn init(mut request: InitRequest, directory: &Path) -> Result<()> {
     terminal::print(format!("\nEdit them, then:\n  {run}\n"))
 }
 
-/// Writes `files` into `directory`, says so, and returns their paths. If one of them exists, nothing
-/// is written, and the error suggests the command `again`.
+/// Writes `files` into `directory`, says so, and returns their paths. If one of them exists,
+/// nothing is written, and the error suggests the command `again`.
 fn write_new_files(
     directory: &Path,
     files: &[(String, WriteFile<'_>)],

@@ -22,7 +22,8 @@ pub(crate) struct Usage {
     pub threads: usize,
     /// The engine that played the job's first games, or `None` before any game is played.
     pub engine: Option<Engine>,
-    /// Whether the games are those of a game file, whose compiled code takes the place of an engine.
+    /// Whether the games are those of a game file, whose compiled code takes the place of an
+    /// engine.
     pub plays_game_file: bool,
 }
 

@@ -1,5 +1,5 @@
-//! The games. Each built-in one is a folder, and a line in [`GAMES`]. The folder `file` makes a game
-//! of a game file.
+//! The games. Each built-in one is a folder, and a line in [`GAMES`]. The folder `file` makes a
+//! game of a game file.
 
 mod entry;
 #[cfg(feature = "python")]

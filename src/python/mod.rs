@@ -102,7 +102,8 @@ impl Module {
     }
 }
 
-/// Works out every type, refuses what is not in the subset, and gives the notes in the file's order.
+/// Works out every type, refuses what is not in the subset, and gives the notes in the file's
+/// order.
 pub(crate) fn check(module: &Module, support: &Support<'_>) -> Result<Vec<Note>> {
     with_checker(module, support, Purpose::Notes, |checker| checker.notes())
 }

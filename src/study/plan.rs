@@ -331,8 +331,8 @@ pub(crate) fn at_table(error: Error, set: &[Override]) -> Error {
     }
 }
 
-/// Fails unless the versions are all of one built-in game, or all come from game files. Any two game
-/// files may be versions of one game.
+/// Fails unless the versions are all of one built-in game, or all come from game files. Any two
+/// game files may be versions of one game.
 fn check_one_game(versions: &[Scenario]) -> Result<()> {
     let first = &versions[0];
     for other in &versions[1..] {

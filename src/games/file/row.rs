@@ -336,7 +336,8 @@ fn common_win_remark(row_schema: &RowSchema, estimates: &dyn Estimates) -> Optio
     Some(("seats", text))
 }
 
-/// How often all the players win, and a sentence for each enum whose members clearly differ in that.
+/// How often all the players win, and a sentence for each enum whose members clearly differ in
+/// that.
 pub(super) fn remarks(
     outline: &Outline,
     row_schema: &RowSchema,

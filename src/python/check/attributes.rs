@@ -147,7 +147,8 @@ impl Body<'_, '_> {
         })
     }
 
-    /// The insides of our own classes are not checked as a user's code is, so they are hidden from it.
+    /// The insides of our own classes are not checked as a user's code is, so they are hidden from
+    /// it.
     fn may_see_inside(&self, class: ClassRef) -> bool {
         !self.is_users() || class.module == self.checker.user()
     }
@@ -336,7 +337,8 @@ impl Body<'_, '_> {
         };
         if options.is_some_and(|options| options.is_frozen) {
             let help = format!(
-                "make a changed copy by `dataclasses.replace(old, {name}=...)`, or drop `frozen=True`"
+                "make a changed copy by `dataclasses.replace(old, {name}=...)`, or drop \
+                 `frozen=True`"
             );
             return self.refuse(
                 format!("{described} is frozen, so `{name}` cannot be changed"),

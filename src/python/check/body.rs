@@ -481,7 +481,8 @@ impl Body<'_, '_> {
         arms.extend(value.map(|value| self.arm(value)));
     }
 
-    /// The value that `then` gives if the test is not zero, and else the value that `otherwise` gives.
+    /// The value that `then` gives if the test is not zero, and else the value that `otherwise`
+    /// gives.
     pub fn either(
         &mut self,
         test: Operand,

@@ -191,7 +191,8 @@ impl<'a> Body<'_, 'a> {
         let results = self.new_locals(&of);
         self.emit(Operation::Call(callee), &call.slots, &results);
         if is_users && syntax.kind == FunctionKind::Def && self.frame.at.blame.is_none() {
-            // No call of the user's led here, so what goes wrong with the result points at this `def`.
+            // No call of the user's led here, so what goes wrong with the result points at this
+            // `def`.
             self.frame.at.blame = Some(syntax.span);
             self.frame.at.trace = Some(syntax.span);
         }
@@ -340,7 +341,8 @@ impl<'a> Body<'_, 'a> {
         Ok(object)
     }
 
-    /// The first value of each field, with the text that gives it. A field that is set late has none.
+    /// The first value of each field, with the text that gives it. A field that is set late has
+    /// none.
     fn field_values(&mut self, class: ClassRef, arguments: Arguments) -> Checked<Vec<FieldValue>> {
         let syntax = self.checker.class(class);
         let signature = self.dataclass_signature(class);

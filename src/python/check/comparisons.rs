@@ -254,7 +254,9 @@ impl Body<'_, '_> {
                     "there is no telling whether {first} is less than {second}"
                 ));
                 if self.data_options(&left.of).is_some() {
-                    error = error.help("say what to compare, as in `key=lambda card: card.cost`, or write `@dataclass(order=True)`");
+                    let help = "say what to compare, as in `key=lambda card: card.cost`, or write \
+                                `@dataclass(order=True)`";
+                    error = error.help(help);
                 }
                 Err(with_enum_help(error, &left.of).into())
             }

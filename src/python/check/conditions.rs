@@ -139,7 +139,8 @@ impl Body<'_, '_> {
     }
 }
 
-/// The variable that a test shows not to be `None`, and whether it does so by holding or by failing.
+/// The variable that a test shows not to be `None`, and whether it does so by holding or by
+/// failing.
 fn tested_for_none(test: &Expression) -> Option<(&Name, bool)> {
     match &test.kind {
         ExpressionKind::Name(name) | ExpressionKind::Walrus(name, _) => Some((name, true)),

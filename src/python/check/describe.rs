@@ -183,7 +183,8 @@ impl Checker<'_> {
             }
             Subject::TupleItems => (
                 format!("a tuple that is used like a list cannot hold both {both}"),
-                "index it by a plain number, as in `card[0]`, or unpack it, as in `name, cost = card`",
+                "index it by a plain number, as in `card[0]`, or unpack it, as in `name, cost = \
+                 card`",
             ),
             Subject::Items => (
                 format!("one container cannot hold both {both}"),
@@ -192,7 +193,8 @@ impl Checker<'_> {
             ),
             _ => (
                 format!("this cannot be both {both}"),
-                "a value has one type, or that and None; if only its truth matters, write `bool(...)` around it",
+                "a value has one type, or that and None; if only its truth matters, write \
+                 `bool(...)` around it",
             ),
         }
     }
@@ -213,7 +215,8 @@ impl Checker<'_> {
         } else {
             (
                 "a function cannot be kept as a value",
-                "call it with `()`, or name it by `def`; to choose between functions, keep a word or an enum's member and test it with `if`",
+                "call it with `()`, or name it by `def`; to choose between functions, keep a word \
+                 or an enum's member and test it with `if`",
             )
         };
         Error::input(message)

@@ -152,7 +152,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The shapes that an instance and its callees write to, each with whether an address is written.
+    /// The shapes that an instance and its callees write to, each with whether an address is
+    /// written.
     fn stores_from(&self, instances: &[InstanceId]) -> impl Iterator<Item = (ShapeId, bool)> {
         let stores = instances
             .iter()

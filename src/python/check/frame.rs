@@ -54,7 +54,8 @@ pub struct Arm {
     pub blame: Option<Span>,
 }
 
-/// The blocks by which a generator meets the loop over it. None of them but `resume` has an exit yet.
+/// The blocks by which a generator meets the loop over it. None of them but `resume` has an exit
+/// yet.
 pub struct Iteration {
     /// It is absent if there never is an item.
     pub item: Option<Item>,

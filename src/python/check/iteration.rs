@@ -46,7 +46,8 @@ impl Body<'_, '_> {
             .expect("a generator's frame keeps its iteration"))
     }
 
-    /// Takes one item from each of `sources` in turn. The last value is whether they must end together.
+    /// Takes one item from each of `sources` in turn. The last value is whether they must end
+    /// together.
     fn iterate_together(&mut self, mut sources: Vec<Value>) -> Checked<Iteration> {
         let is_strict = sources.pop().expect("there is a truth").operand();
         let end = self.new_block();
@@ -56,7 +57,8 @@ impl Body<'_, '_> {
             self.jump(end);
             return Ok(Iteration { item: None, end });
         };
-        // `is_checking` says that the first source has ended, and the others are being tried for more.
+        // `is_checking` says that the first source has ended, and the others are being tried for
+        // more.
         let [has_started, is_checking] = [(); 2].map(|()| self.code.new_local(Slot::Whole));
         self.copy_into(&[has_started, is_checking], &[Operand::Whole(0); 2]);
         let checks = if is_strict == Operand::Whole(0) {

@@ -169,7 +169,8 @@ impl Body<'_, '_> {
         if module == dialect.package && dialect.declarations.contains(&name) {
             return self.refuse(
                 format!("`{name}(...)` must be a line of its own, at the top level of the file"),
-                "move it there; if it gives a value, write `NAME = ` before it and use that name here",
+                "move it there; if it gives a value, write `NAME = ` before it and use that name \
+                 here",
             );
         }
         if (module, name) == ("math", "inf") {

@@ -232,8 +232,9 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// Counts a pass through the loop that starts at this block. In a small innermost loop that would
-    /// take a fifth of the time, so fast code leaves it out where the loop is counted beforehand.
+    /// Counts a pass through the loop that starts at this block. In a small innermost loop that
+    /// would take a fifth of the time, so fast code leaves it out where the loop is counted
+    /// beforehand.
     pub fn step(&mut self, block: BlockId, kind: LoopKind, span: Option<Span>) {
         let later_blocks = self.flow.rest_of_loop(block);
         let all_blocks = later_blocks.iter().chain([&block]);
@@ -347,8 +348,8 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// Branches by way of two cold blocks. Without them, the code that restores registers on the way
-    /// back would lie in the middle of the hot code, which would have to jump over it.
+    /// Branches by way of two cold blocks. Without them, the code that restores registers on the
+    /// way back would lie in the middle of the hot code, which would have to jump over it.
     fn branch_from_cold(&mut self, test: Value, targets: [ir::Block; 2]) {
         let ways = targets.map(|_| self.builder.create_block());
         self.builder.ins().brif(test, ways[0], &[], ways[1], &[]);

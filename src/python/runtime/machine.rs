@@ -23,7 +23,8 @@ impl Program {
         work: impl FnOnce(&mut Machine<'_>) -> T,
     ) -> T {
         stacker::grow(STACK_BYTES, || {
-            // The other half of the stack is for the functions that are not recursive, and for Rust.
+            // The other half of the stack is for the functions that are not recursive, and for
+            // Rust.
             work(&mut Machine::new(self, cancelled, STACK_BYTES / 2))
         })
     }

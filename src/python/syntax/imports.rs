@@ -106,7 +106,8 @@ impl Reader {
         Ok(())
     }
 
-    /// The module and the name that an expression such as `field` or `dataclasses.field` stands for.
+    /// The module and the name that an expression such as `field` or `dataclasses.field` stands
+    /// for.
     pub(super) fn imported_name(&self, expression: &ast::Expr) -> Option<(Name, Name)> {
         if let ast::Expr::Attribute(attribute) = expression {
             let module = attribute.value.as_name_expr()?;
@@ -126,7 +127,8 @@ impl Reader {
             .is_some_and(|found| *found.0 == *module && *found.1 == *name)
     }
 
-    /// The one of `names` that an expression stands for, if it is imported from the dialect's package.
+    /// The one of `names` that an expression stands for, if it is imported from the dialect's
+    /// package.
     pub(super) fn package_name(
         &self,
         expression: &ast::Expr,

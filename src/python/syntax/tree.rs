@@ -1,5 +1,5 @@
-//! The syntax tree of the subset. It has fewer kinds of node than Python's: comprehensions, `match`,
-//! `print` and the like are rewritten into functions, tests and calls of the library.
+//! The syntax tree of the subset. It has fewer kinds of node than Python's: comprehensions,
+//! `match`, `print` and the like are rewritten into functions, tests and calls of the library.
 
 use std::sync::Arc;
 

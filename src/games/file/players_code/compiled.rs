@@ -91,7 +91,8 @@ fn write_decision(decision: usize, strategies: &[Vec<String>], code: &mut String
 
 struct StrategyWriter<'a> {
     outline: &'a Outline,
-    /// The parameters and keys that are read so far. The code reads each from its slot of `numbers`.
+    /// The parameters and keys that are read so far. The code reads each from its slot of
+    /// `numbers`.
     slots: Vec<Expr>,
     /// The features that the code now keeps in variables once it has read them. Such a variable is
     /// not a number until then.
