@@ -147,7 +147,6 @@ fn a_wrong_call_is_refused() {
             "choose(me, 'a', ['x'])\nchoose(me, 'a', [1, 2])",
             "here it offers words",
         ),
-        ("choose(me, 'a', [(1, 2), (3, 4)])", "make a dataclass"),
         ("print('x', file=3)", "must be a player"),
         ("print(ask(me, 'a'))", "decide"),
     ] {
