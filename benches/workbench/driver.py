@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 
 @dataclass
@@ -39,3 +40,14 @@ def chromium() -> Iterator[Browser]:
     assert path, "install Chromium, or name it in CHROMIUM"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+def wait_until(page: Page, condition: str) -> None:
+    """Waits for a JavaScript expression to be true, for a minute at most.
+
+    Playwright's `wait_for_function` cannot serve: from its second try on it calls `eval` in the page, which the
+    workbench's content security policy forbids.
+    """
+    deadline = time.monotonic() + 60
+    while not page.evaluate(condition):
+        assert time.monotonic() < deadline, f"never true: {condition}"
