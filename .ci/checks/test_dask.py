@@ -4,11 +4,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from distributed import Client
+
+from driver import wait_for
 
 JOB = ["sweep", "game/scenario.toml", "--vary", "sight=0..1", "--format", "json", "--games"]
 
@@ -20,14 +21,6 @@ def driver(root, evenodds):
     with Path("game/scenario.toml").open("a") as scenario:
         scenario.write('map.files = ["map.txt"]\n')
     return [sys.executable, "-B", str(root / "examples/dask/spread.py"), "--program", os.environ["EVENODDS"]]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.02)
-    return found
 
 
 @pytest.fixture
@@ -50,7 +43,7 @@ def cluster(tmp_path):
 
     try:
         start("dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
-        scheduler = wait_for(address)
+        scheduler = wait_for(address, seconds=120)
         flags = ["--no-nanny", "--nthreads", "1", "--name"]
         yield scheduler, {name: start("dask_worker", scheduler, *flags, name) for name in ("first", "second")}
     finally:
@@ -69,7 +62,7 @@ def test_a_job_survives_a_lost_worker(driver, evenodds, cluster):
         client.wait_for_workers(2, timeout=120)
         line = [*driver, "--scheduler", scheduler, "--shards", "24", "--", *JOB, "600k"]
         job = subprocess.Popen(line, stdout=subprocess.PIPE)
-        wait_for(lambda: shards() and all(client.processing().values()))
+        wait_for(lambda: shards() and all(client.processing().values()), seconds=120)
         workers["first"].kill()
         assert len(shards()) < 24, "the job ended before the worker did"
         output, _ = job.communicate(timeout=600)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from driver import wait_until
+from driver import wait_for
 from layout import overflowing
 from workbench import assert_shows, metrics
 
@@ -195,7 +195,7 @@ def test_a_large_map_is_enlarged_and_painted(bench):
     side = ground.bounding_box()["width"] / 64
     assert side == pytest.approx(4 * small / 64, rel=0.02)
     # The middle of the map stays in the middle of its window.
-    wait_until(page, "document.querySelector('.map-window').scrollTop > 500")
+    wait_for(lambda: page.evaluate("document.querySelector('.map-window').scrollTop > 500"))
     page.locator(".map-window").evaluate("window => window.scrollTo(1e5, 1e5)")
     box = ground.bounding_box()
     page.mouse.click(box["x"] + 60.5 * side, box["y"] + 61.5 * side)

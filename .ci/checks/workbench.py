@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 from playwright.sync_api import Browser, Dialog, FilePayload, Locator, Page, expect
 
-from driver import serving
+from driver import serving, wait_for
 
 expect.set_options(timeout=60_000)
 
@@ -143,9 +142,8 @@ class Workbench:
         return Path(name).read_text()
 
     def wait_for_jobs(self, is_expected: Callable[[int], bool]) -> None:
-        deadline = time.monotonic() + 60
-        while not is_expected(self.context.request.get(f"{self.server.address}jobs").json()["running"]):
-            assert time.monotonic() < deadline
+        address = f"{self.server.address}jobs"
+        wait_for(lambda: is_expected(self.context.request.get(address).json()["running"]))
 
 
 def metrics(evenodds: Callable[..., bytes], line: str) -> dict[str, Any]:

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
+
+Found = TypeVar("Found")
 
 
 @dataclass
@@ -42,12 +45,14 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=path)
 
 
-def wait_until(page: Page, condition: str) -> None:
-    """Waits for a JavaScript expression to be true, for a minute at most.
+def wait_for(condition: Callable[[], Found], seconds: float = 60) -> Found:
+    """Calls `condition` until it gives a true value, and returns that value.
 
-    Playwright's `wait_for_function` cannot serve: from its second try on it calls `eval` in the page, which the
-    workbench's content security policy forbids.
+    Use it in place of Playwright's `wait_for_function`. From its second try on, that calls `eval` in the page, which
+    the workbench's content security policy forbids.
     """
-    deadline = time.monotonic() + 60
-    while not page.evaluate(condition):
-        assert time.monotonic() < deadline, f"never true: {condition}"
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.005)
+    return found

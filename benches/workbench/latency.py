@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from driver import Server, chromium, serving, wait_until
+from driver import Server, chromium, serving, wait_for
 
 # A key of each default table, and two values beside its usual one.
 SLIDERS = {"irps": ("difficulty.ace", [23, 25]), "raptor": ("map.caches", [14, 16])}
@@ -97,7 +97,7 @@ def drag(page: Page, server: Server, game: str, seconds: float) -> str:
             early_heap = heap_mib(page)
     page.mouse.up()
     released, updates = time.perf_counter(), page.evaluate("updates")
-    wait_until(page, "document.querySelector('.tune .live').dataset.state != 'waiting'")
+    wait_for(lambda: page.evaluate("document.querySelector('.tune .live').dataset.state != 'waiting'"))
     caught_up = 1000 * (time.perf_counter() - released)
     sixth = len(resident) // 6
     early, late = statistics.median(resident[sixth : 2 * sixth]), statistics.median(resident[-sixth:])
