@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 #[cfg(feature = "breakdown")]
 use crate::experiment::Breakdown;
 use crate::experiment::{
-    ComparePlan, LogCallbacks, OneGame, Replay, ReplaySearch, RunPlan, SweepPlan, Train, Tune,
+    ComparePlan, EffectsPlan, LogCallbacks, MapPlan, OneGame, Replay, ReplaySearch, RunPlan,
+    SweepPlan, Train, Tune,
 };
 use crate::games::{GAMES, REGISTRY};
 use crate::model::RowColumn;
@@ -75,6 +76,13 @@ impl PreparedCommand {
                     )))
                 })
             }
+            (Command::Effects(effects), [scenario]) => {
+                let effects = EffectsPlan::new(scenario, effects, runner)?;
+                Self::new(|runner| {
+                    present::effects_document(&effects.measure(runner)?)
+                        .map(Document::from_presented)
+                })
+            }
             (Command::Tune(tune), [scenario]) => {
                 let tune = Tune::prepare(scenario, tune, runner)?;
                 Self::new(|runner| {
@@ -89,6 +97,12 @@ impl PreparedCommand {
                         best_change: tuned.overrides(),
                         ..Document::from_presented(document)
                     })
+                })
+            }
+            (Command::Map(map), [scenario]) => {
+                let map = MapPlan::new(scenario, map, runner)?;
+                Self::new(|runner| {
+                    present::map_document(&map.measure(runner)?).map(Document::from_presented)
                 })
             }
             (Command::Train(train), [scenario]) => {

@@ -60,7 +60,8 @@ impl Prepared {
 
     /// Whether a goal that is not met makes the job a failure.
     pub fn checks_goals(&self) -> bool {
-        self.request.options.check || matches!(self.request.command, Command::Tune(_))
+        self.request.options.check
+            || matches!(self.request.command, Command::Tune(_) | Command::Map(_))
     }
 
     /// If the job plays only a shard (one slice of the games), the name of the shard file that it

@@ -12,7 +12,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::CancelToken;
 use crate::render::{FileOptions, RESULT_FILE};
-use crate::request::{Command, Request, TrainRequest, TuneRequest};
+use crate::request::{Command, MapRequest, Request, TrainRequest, TuneRequest};
 use crate::scenario::Scenario;
 
 /// The most games for a scenario in the short trial run that finds out which files a job writes.
@@ -77,7 +77,7 @@ impl Footprint {
         names
     }
 
-    /// The paths of the TOML file that `tune`, `train` or `report` proposes, and of the copied
+    /// The paths of the TOML file that a search proposes, and of the copied
     /// files that it refers to. They are listed here because a short trial run may propose nothing.
     fn proposed_scenario_file_names(&self) -> Vec<String> {
         let Some(AnswerFile { stem, .. }) = AnswerFile::of(self.command()) else {
@@ -85,6 +85,11 @@ impl Footprint {
         };
         if let Command::Train(_) = self.request.command {
             return vec![format!("{stem}.toml")];
+        }
+        if let (Command::Map(_), [scenario]) = (&self.request.command, &self.request.scenarios[..])
+        {
+            let files = scenario.to_flat_toml(stem);
+            return files.into_iter().map(|(name, _)| name).collect();
         }
         self.request
             .tables()
@@ -98,6 +103,7 @@ impl Footprint {
         let mut request = self.request.clone();
         request.options.precision = None;
         if let Command::Tune(TuneRequest { budget, .. })
+        | Command::Map(MapRequest { budget, .. })
         | Command::Train(TrainRequest { budget, .. }) = &mut request.command
         {
             *budget = None;

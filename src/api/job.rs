@@ -13,9 +13,10 @@ use crate::error::{Error, Result};
 use crate::games::REGISTRY;
 use crate::model::CancelToken;
 use crate::request::{
-    BreakdownRequest, Command, CompareRequest, Format1Request, InitRequest, ListRequest, Observer,
-    Progress, ReplayRequest, Request, RunRequest, Shard, SolveRequest, StoredRequest, StudyOptions,
-    SweepRequest, TrainRequest, TuneRequest, no_such_option,
+    BreakdownRequest, Command, CompareRequest, EffectsRequest, Format1Request, InitRequest,
+    ListRequest, MapRequest, Observer, Progress, ReplayRequest, Request, RunRequest, Shard,
+    SolveRequest, StoredRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest,
+    no_such_option,
 };
 use crate::scenario::{Goal, read_scenario_or_result};
 use crate::vector::Engine;
@@ -99,17 +100,49 @@ impl Job {
         )
     }
 
+    /// A job that moves each rule one step up and down, to show what it does. [`Self::show`] picks
+    /// the metrics. The figures are in the result's grid named `effects`.
+    pub fn effects(scenario: &Scenario) -> Self {
+        Self::new(Command::Effects(EffectsRequest::default()), &[scenario])
+    }
+
     /// A job that searches for the smallest change to the scenario that meets its goals. Each entry
-    /// of `vary` is `KEY=VALUES`: a key that may change, and the values allowed.
+    /// of `vary` is `KEY=VALUES`: a key that may change, and the values allowed. If `vary` is
+    /// empty, every key may change within its usual range, unless [`Self::keep`] holds it.
     /// [`Document::best_change`] gives the change that was found.
     pub fn tune(scenario: &Scenario, vary: &[&str]) -> Self {
         Self::new(
             Command::Tune(TuneRequest {
                 vary: to_strings(vary),
-                budget: None,
+                ..TuneRequest::default()
             }),
             &[scenario],
         )
+    }
+
+    /// Makes a `tune` job leave a key or a group of keys as it is, such as `difficulty`.
+    pub fn keep(mut self, key: &str) -> Self {
+        match &mut self.request.command {
+            Command::Tune(tune) => tune.keep.push(key.into()),
+            _ => self.record_unsupported_option("keep", "`tune`"),
+        }
+        self
+    }
+
+    /// A job that makes the scenario's maps fair, by moving as few of their resources as it can. If
+    /// the scenario has no map files, it draws new maps. [`Document::files`] gives the maps, and
+    /// the result's grid named `moves` says what moved.
+    pub fn map(scenario: &Scenario) -> Self {
+        Self::new(Command::Map(MapRequest::default()), &[scenario])
+    }
+
+    /// Sets how many new maps a `map` job draws. The default is two.
+    pub fn count(mut self, maps: u64) -> Self {
+        match &mut self.request.command {
+            Command::Map(map) => map.count = Some(maps),
+            _ => self.record_unsupported_option("count", "`map`"),
+        }
+        self
     }
 
     /// A job that trains the parameters of `strategy`, given by name or file, until play is stable.
@@ -289,13 +322,14 @@ impl Job {
         self
     }
 
-    /// Adds `metric` to the figures that a `sweep` prints and draws, or that a `breakdown`
-    /// measures. The metrics added in this way replace the command's default ones.
+    /// Adds `metric` to the figures that a `sweep` prints and draws, or that `effects` or a
+    /// `breakdown` measures. The metrics added in this way replace the command's default ones.
     pub fn show(mut self, metric: &str) -> Self {
         match &mut self.request.command {
             Command::Sweep(SweepRequest { show, .. })
+            | Command::Effects(EffectsRequest { show })
             | Command::Breakdown(BreakdownRequest { show, .. }) => show.push(metric.into()),
-            _ => self.record_unsupported_option("show", "`sweep` and `breakdown`"),
+            _ => self.record_unsupported_option("show", "`sweep`, `effects` and `breakdown`"),
         }
         self
     }
@@ -324,12 +358,13 @@ impl Job {
         self
     }
 
-    /// Sets the most games that a `tune` or `train` job may play in its search.
+    /// Sets the most games that a `tune`, `map` or `train` job may play in its search.
     pub fn budget(mut self, games: u64) -> Self {
         match &mut self.request.command {
             Command::Tune(TuneRequest { budget, .. })
+            | Command::Map(MapRequest { budget, .. })
             | Command::Train(TrainRequest { budget, .. }) => *budget = Some(games.to_string()),
-            _ => self.record_unsupported_option("budget", "`tune` and `train`"),
+            _ => self.record_unsupported_option("budget", "`tune`, `map` and `train`"),
         }
         self
     }

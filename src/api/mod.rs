@@ -51,9 +51,9 @@ pub(crate) use crate::render::{
     Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page,
 };
 pub(crate) use crate::request::{
-    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
-    Shard, SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options,
-    refusal_reason,
+    BreakdownRequest, Command, CompareRequest, EffectsRequest, InitRequest, ListRequest,
+    MapRequest, ReplayRequest, RunRequest, Shard, SolveRequest, StudyOptions, SweepRequest,
+    TrainRequest, TuneRequest, check_options, refusal_reason,
 };
 pub(crate) use crate::scenario::{is_game_file, parse_games};
 pub(crate) use crate::text::{counted, listed, listed_names, parse_whole, printable, shell_join};

@@ -86,7 +86,7 @@ pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> R
 impl Scenario {
     /// If the game comes from a game file: that file and those that it names, as `(path, text)`.
     pub(crate) fn game_files(&self) -> Option<Vec<(String, String)>> {
-        Some(self.0.game_file()?.texts())
+        Some(self.0.game_file()?.texts_with(&[]))
     }
 
     /// Describes the scenario's game file to the web page, as [`catalogue`] does a built-in game.
@@ -134,6 +134,10 @@ impl Scenario {
 
     pub(crate) fn with_across(&self, tables: &[String]) -> Result<Self> {
         self.0.with_across(tables).map(Self)
+    }
+
+    pub(crate) fn with_kept(&self, names: &[String]) -> Result<Self> {
+        self.0.with_kept(names).map(Self)
     }
 
     pub(crate) fn with_adapt(&self, adapt: &str) -> Result<Self> {

@@ -11,8 +11,9 @@ use super::serve::Serve;
 use super::session::SpeedFlags;
 use super::starters::NewFlags;
 use crate::api::{
-    BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
-    SolveRequest, SweepRequest, TrainRequest, TuneRequest, refusal_reason,
+    BreakdownRequest, CompareRequest, EffectsRequest, InitRequest, ListRequest, MapRequest,
+    ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest, TuneRequest,
+    refusal_reason,
 };
 
 const AFTER_HELP: &str = "\
@@ -59,18 +60,37 @@ Examples:
   evenodds sweep irps --vary difficulty.ace=18..30 --out results
   evenodds sweep raptor --vary map.caches=15..30:5 --vary players=2..5 --goal \"death_rate < 0.3\"";
 
-const TUNE_HELP: &str = "\
-It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its \
-                         --vary range.
-The answer is checked on --games fresh games, or more if it is a close call, and written under \
-                         --out as
-tuned.toml and rules.md. If that check does not meet every goal, the exit status is 1.
+const EFFECTS_HELP: &str = "\
+--games is for each step. By default it is 100k, or fewer where games are long or keys are many.
+`evenodds list GAME` shows each key's step.
 
 Examples:
+  evenodds effects irps --out effects
+  evenodds effects raptor --set sight=1 --show death_rate --show rounds";
+
+const TUNE_HELP: &str = "\
+Without --vary it searches every key in its usual range, but takes no part of the game away, and
+leaves the GM's keys alone. It prefers the fewest keys changed, then the smallest sum of changes,
+each as a share of its range. The answer is checked on --games fresh games, or more if it is a close
+call, and written under --out as tuned.toml and rules.md. If that check does not meet every goal,
+the exit status is 1.
+
+Examples:
+  evenodds tune irps --goal \"seat_gap < 2%\" --keep difficulty
   evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < \
                          0.02\"
   evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < \
                          0.25\" --out tuned";
+
+const MAP_HELP: &str = "\
+It moves as few resources as it can in each of map.files, until the goals hold at every table.
+Unless one is about start_gap, it adds \"start_gap < 2.5%\". Each map is checked on --games fresh
+games, 1M by default. --out writes the maps under their own names, and fair.toml. If one misses a
+goal, the exit status is 1.
+
+Examples:
+  evenodds map raptor --set sight=1 --out maps
+  evenodds map raptor --set map.files=valley.txt --across players=3..5 --out fair";
 
 const TRAIN_HELP: &str = "\
 It looks for stable play: values at which one player gains nothing by changing when all others use \
@@ -153,9 +173,15 @@ pub(super) enum CommandFlags {
     /// How do results move with these numbers?
     #[command(after_help = SWEEP_HELP)]
     Sweep(PlayFlags<SweepRequest>),
+    /// What does each rule do? One step up and down of every key
+    #[command(after_help = EFFECTS_HELP)]
+    Effects(PlayFlags<EffectsRequest>),
     /// What is the smallest change that gives the game I want?
     #[command(after_help = TUNE_HELP)]
     Tune(PlayFlags<TuneRequest>),
+    /// How do I make this map fair? Or draw new ones that are
+    #[command(after_help = MAP_HELP)]
+    Map(PlayFlags<MapRequest>),
     /// How is this game played well? Find strong values for a strategy's parameters
     #[command(after_help = TRAIN_HELP)]
     Train(PlayFlags<TrainRequest>),

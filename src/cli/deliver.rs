@@ -129,6 +129,13 @@ pub(super) fn deliver(
         .for_each(|log| remove_leftovers(log.directory(), ABANDONED_AFTER));
     let (mut folder, mut checkpoint) = (None, None);
     if let Some(out) = &output.out {
+        // The job is recorded first. Claiming the folder may rehearse it, which reads further
+        // strategies, and those must not make it look like another job.
+        let recording = if log.is_none() {
+            prepared.record()?
+        } else {
+            None
+        };
         folder = Some(Folder::claim(
             out,
             out.join(ASIDE),
@@ -136,11 +143,6 @@ pub(super) fn deliver(
             prepared.footprint(),
             &logs,
         )?);
-        let recording = if log.is_none() {
-            prepared.record()?
-        } else {
-            None
-        };
         checkpoint = recording
             .map(|recording| Checkpoint::of_job(out, recording, extras.resume))
             .transpose()?;

@@ -41,9 +41,9 @@ pub(super) struct TableFlags {
     /// Keep the seats, even if the scenario rotates them
     #[arg(long, overrides_with = "rotate")]
     pub no_rotate: bool,
-    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for
-    /// `breakdown` and `replay`, 100k elsewhere and with players who adapt, 1000 with a strategy
-    /// that searches]
+    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run` and `map`, 50k for `train`,
+    /// 200k for `breakdown` and `replay`, 100k elsewhere and with players who adapt, 1000 with a
+    /// strategy that searches]
     #[arg(
         long,
         value_name = "N",

@@ -88,7 +88,9 @@ fn execute(command: CommandFlags) -> Result<Status> {
         CommandFlags::Compare(flags) => flags.ask(Command::Compare),
         CommandFlags::Diff(flags) => flags.execute(diff_job(&flags)?, Extras::default()),
         CommandFlags::Sweep(flags) => flags.ask(Command::Sweep),
+        CommandFlags::Effects(flags) => flags.ask(Command::Effects),
         CommandFlags::Tune(flags) => flags.ask(Command::Tune),
+        CommandFlags::Map(flags) => flags.ask(Command::Map),
         CommandFlags::Train(flags) => flags.ask(Command::Train),
         CommandFlags::Breakdown(flags) => flags.ask(Command::Breakdown),
         CommandFlags::Rules(flags) => {

@@ -83,6 +83,8 @@ fn schema(lots: usize) -> Schema {
         about: format!("take one of {lots} lots"),
         keys: vec![doubled, Key::max_rounds()],
         most_used: Vec::new(),
+        map_maker: None,
+        rule_goals: Vec::new(),
         rulebook: Box::new(move |book| {
             book.heading("Your turn");
             book.paragraph(&format!("Take one of the {lots} lots. {{doubled}}"));

@@ -16,6 +16,11 @@ impl AnswerFile {
         stem: "tuned",
         description: "The scenario with this change",
     };
+    pub const FAIR: Self = Self {
+        command: "map",
+        stem: "fair",
+        description: "The scenario with these maps",
+    };
     pub const TRAINED: Self = Self {
         command: "train",
         stem: "trained",
@@ -29,7 +34,7 @@ impl AnswerFile {
 
     /// `None` for a command that is no search.
     pub fn of(command: &str) -> Option<Self> {
-        [Self::TUNED, Self::TRAINED, Self::EDITION]
+        [Self::TUNED, Self::FAIR, Self::TRAINED, Self::EDITION]
             .into_iter()
             .find(|answer| answer.command == command)
     }

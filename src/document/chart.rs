@@ -43,6 +43,23 @@ impl Chart {
         self
     }
 
+    /// Outlines some `squares` of a heat map, each given as its column and its row from the bottom.
+    pub fn outlining(mut self, meaning: &str, squares: impl Iterator<Item = [usize; 2]>) -> Self {
+        if let Plot::HeatMap(map) = &mut self.plot {
+            let cells = squares.map(|[column, row]| (map.rows.len() - 1 - row, column));
+            map.outlined = Some((meaning.into(), cells.collect()));
+        }
+        self
+    }
+
+    /// Stretches a heat map's scale of colours over `values` too, so that two maps can share one.
+    pub fn with_colours_covering(mut self, values: &[f64]) -> Self {
+        if let Plot::HeatMap(map) = &mut self.plot {
+            map.also_covers = values.to_vec();
+        }
+        self
+    }
+
     /// The axis that has the categories of a chart of bars, and then the axis of their values.
     pub fn bar_axes(&self) -> (&Axis, &Axis) {
         if let Plot::Ranking { .. } = self.plot {
@@ -154,6 +171,8 @@ pub(crate) struct HeatMap {
     pub value: Axis,
     /// The value at which two hues meet, such as a fair share. If none, higher values are darker.
     pub centre: Option<f64>,
+    /// Further values that the scale of colours must cover.
+    pub also_covers: Vec<f64>,
     /// Whether a map without a centre has the colours of [`Tone::Harm`].
     pub is_harm: bool,
     /// What an outline means, and the `(row, column)` of each cell that has one.
@@ -179,6 +198,7 @@ impl HeatMap {
             cells,
             value,
             centre: None,
+            also_covers: Vec::new(),
             is_harm: false,
             outlined: None,
             symbols: Vec::new(),

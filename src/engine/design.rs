@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::error::{Error, Result};
-use crate::model::{GameBatch, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
+use crate::model::{
+    GameBatch, Metric, PlayerRow, ROUNDS, RowSchema, RuleValues, Simulation, TableConfig,
+};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{
@@ -46,6 +48,8 @@ pub(super) struct Variant {
     /// If the game can fail in play: the table, and the rotation of the seats in the first of
     /// `seatings`.
     table: Option<(TableConfig, usize)>,
+    /// The table's rules, for goals that read them.
+    pub rules: Option<RuleValues>,
     /// The index of this table's first game among all the games that the design plays on one deal.
     offset: usize,
     /// The metrics that are counted for this table, each pooled over all the rotations of the
@@ -136,6 +140,7 @@ impl Design {
             design.variants.push(Variant {
                 seatings,
                 table: None,
+                rules: None,
                 offset,
                 metrics: Vec::new(),
                 lengths: None,
@@ -457,6 +462,7 @@ impl Design {
 
 impl Variant {
     fn keep_table(&mut self, table: &TableConfig, rotation: usize) {
+        self.rules = Some(table.rules.clone());
         if table.origin.is_some() {
             self.table = Some((table.clone(), rotation));
         }

@@ -26,8 +26,8 @@ pub(crate) enum Scope {
     Adapt,
     /// One of several independent trainings of the same players.
     Training(usize),
-    /// One iteration of a search: a generation of an evolution strategy, or an elimination round of
-    /// a race among candidates.
+    /// One iteration of a search, such as a generation of an evolution strategy or an elimination
+    /// round of a race among candidates.
     Round(usize),
     /// One of the candidates that a search evaluates in one iteration.
     Candidate(usize),

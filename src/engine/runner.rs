@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Instant;
 
 use fearless_simd::Level;
@@ -78,6 +78,10 @@ pub(crate) struct Runner {
     store: Option<Arc<dyn TallyStore>>,
     /// The key under which a shard or checkpoint stores the part that [`Self::count`] plays.
     pub(super) key: PartKey,
+    /// How many times [`Self::next_round`] has been called under `key`.
+    rounds: Arc<AtomicUsize>,
+    /// See [`Self::games_counted`].
+    games_counted: Arc<AtomicU64>,
     /// Writes the command that replays one game of a scenario, for the hint of an error in play.
     pub replay_command: Option<fn(&Scenario, u64) -> String>,
 }
@@ -115,6 +119,8 @@ impl Runner {
             is_quiet: false,
             store: None,
             key: Vec::new(),
+            rounds: Arc::default(),
+            games_counted: Arc::default(),
             replay_command: None,
         })
     }
@@ -140,7 +146,21 @@ impl Runner {
     pub fn within(&self, scope: Scope) -> Self {
         let mut inner = self.clone();
         inner.key.push(scope);
+        inner.rounds = Arc::default();
         inner
+    }
+
+    /// A copy of this runner with a key that no earlier call has given, for the next games of a
+    /// search. A resumed search makes the same calls in the same order, and so finds its tallies.
+    /// Work that runs in parallel must go through [`Self::try_each_in_round`].
+    pub fn next_round(&self) -> Self {
+        let number = self.rounds.fetch_add(1, Ordering::Relaxed);
+        let mut round = self.within(Scope::Round(number));
+        if self.cancel.is_cancelled() {
+            // A cancelled search skips ahead, so this number may hold the tally of other games.
+            round.store = None;
+        }
+        round
     }
 
     /// A copy of this runner for an auxiliary experiment within the job. The copy reports neither
@@ -160,6 +180,8 @@ impl Runner {
             cancel,
             monitor,
             store: None,
+            rounds: Arc::default(),
+            games_counted: Arc::default(),
             ..self.clone()
         }
     }
@@ -167,6 +189,13 @@ impl Runner {
     /// What all the experiments of the job have cost so far.
     pub fn usage(&self) -> Usage {
         self.monitor.usage()
+    }
+
+    /// The games that [`Self::count`] has added to tallies. Unlike [`Self::usage`], this includes
+    /// those from a checkpoint, and leaves out a part that met an error in play. So it is the same
+    /// on any threads and after resuming, and a search can budget by it.
+    pub fn games_counted(&self) -> u64 {
+        self.games_counted.load(Ordering::Relaxed)
     }
 
     /// Tells the job's progress callback to expect `games` more games from now on.
@@ -232,6 +261,19 @@ impl Runner {
         self.each_until_error(count, job).into_iter().collect()
     }
 
+    /// Like [`Self::try_each`], as one [round](Self::next_round) of a search. Each job gets a
+    /// runner with a key of its own.
+    pub fn try_each_in_round<T: Send>(
+        &self,
+        count: usize,
+        job: impl Fn(usize, &Self) -> Result<T> + Sync + Send,
+    ) -> Result<Vec<T>> {
+        let round = self.next_round();
+        self.try_each(count, |index| {
+            job(index, &round.within(Scope::Candidate(index)))
+        })
+    }
+
     /// Like [`Self::each`], but once a job has failed, none with a higher index is begun. The
     /// results up to the first error are thus the same on any threads.
     fn each_until_error<T: Send>(
@@ -276,10 +318,31 @@ impl Runner {
         tally: &mut Tally,
         sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
-        match &self.store {
+        let deals_before = tally.deals;
+        let outcome = match &self.store {
             Some(store) => store.count(self, part, deals, tally, sink),
             None => self.extend(part, tally.deals..deals, tally, sink),
+        };
+        if outcome.is_ok() || self.cancel.is_cancelled() {
+            let games = (tally.deals - deals_before) * part.design.games_per_deal();
+            self.games_counted.fetch_add(games, Ordering::Relaxed);
         }
+        outcome
+    }
+
+    /// Like [`Self::tally`], for a search that can be resumed: the games are a round of their own,
+    /// which a checkpoint stores.
+    pub fn tally_round(
+        &self,
+        design: &Design,
+        games: u64,
+        earlier: Option<Tally>,
+    ) -> Result<Tally> {
+        let mut tally = earlier.unwrap_or_else(|| design.empty_tally());
+        let deals = design.deals_for(games);
+        self.next_round()
+            .count(Part::of(design), deals, &mut tally, None)?;
+        Ok(tally)
     }
 
     /// Plays `deals`, adds them to `tally`, and passes their rows to `sink` in order. If play is

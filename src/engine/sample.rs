@@ -6,6 +6,7 @@ use super::design::{Design, Variant};
 use crate::error::Result;
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
+use crate::script::KEY_PREFIX;
 use crate::stats::{
     BestAndWorstQuarters, Estimate, Figure, Figures, GroupTally, JudgedGoal, Leeway, Moments,
 };
@@ -112,6 +113,22 @@ impl<'a> Sample<'a> {
             None => self.get(&goal.metric),
         };
         goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))
+    }
+
+    /// The numbers that a goal's figure is made of: all the rates that a gap compares, or else the
+    /// figure itself. They follow the rules more smoothly than a gap does.
+    pub fn parts_of(&self, goal: &Goal) -> Vec<f64> {
+        let statistic = self
+            .variant
+            .metric(&goal.metric)
+            .map(|metric| &metric.statistic);
+        match statistic {
+            Some(Statistic::Gap(rates)) if goal.minus.is_none() && rates.len() > 1 => rates
+                .iter()
+                .map(|rate| self.moments.rate(rate).value)
+                .collect(),
+            _ => vec![self.judge(goal).estimate.value],
+        }
     }
 
     /// How far the metric `name` could move if the games that were stopped at the round limit were
@@ -314,6 +331,12 @@ impl<'a> Sample<'a> {
     /// Estimates the metric `name` with an interval that allows only for the luck of the games, and
     /// not for differences between trainings of the players.
     fn without_training_variation(&self, name: &str) -> Estimate {
+        if let Some((key, rules)) = name
+            .strip_prefix(KEY_PREFIX)
+            .zip(self.variant.rules.as_ref())
+        {
+            return Estimate::exact(rules.number_for_goal(key));
+        }
         let Some(metric) = self.variant.metric(name) else {
             return Estimate::UNDEFINED;
         };

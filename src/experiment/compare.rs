@@ -84,6 +84,11 @@ impl ComparePlan {
             .iter()
             .map(|name| (measures[0].name_for_strategy(name), measures[0].unit))
             .collect();
+        let mut goals = scenario.goals.iter();
+        if let Some(goal) = goals.find(|goal| goal.metrics().ne(goal.names())) {
+            let error = Error::input("a goal of `compare` judges the ranking, and not the rules");
+            return Err(error.at(&goal.place));
+        }
         MeasurableFigures {
             figures,
             lacks: "the ranking has no figure",

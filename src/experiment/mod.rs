@@ -3,10 +3,12 @@
 #[cfg(feature = "breakdown")]
 pub(crate) mod breakdown;
 mod compare;
+pub(crate) mod effects;
 #[cfg(feature = "cli")]
 mod follow;
 mod game_log;
 pub(crate) mod habit;
+pub(crate) mod map;
 mod pick;
 mod query;
 mod run;
@@ -20,8 +22,10 @@ pub(crate) mod tune;
 #[cfg(feature = "breakdown")]
 pub(crate) use breakdown::Breakdown;
 pub(crate) use compare::{ComparePlan, CompareResult};
+pub(crate) use effects::EffectsPlan;
 #[cfg(feature = "cli")]
 pub(crate) use follow::{FollowedPlaythrough, WinChances};
+pub(crate) use map::MapPlan;
 pub(crate) use pick::ReplaySearch;
 pub(crate) use query::FINAL_PREFIX;
 pub(crate) use run::{LogCallbacks, RuleUse, RunPlan, RunResult};

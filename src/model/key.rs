@@ -5,9 +5,14 @@ use std::sync::Arc;
 use super::rule_file::FileKind;
 use super::rule_value::RuleValue;
 use super::rule_values::RuleValues;
+use super::sheet_cell::KeyCell;
+use super::usual_range::UsualRange;
 use super::wording::Wording;
 use crate::script::Type;
 use crate::text::{listed_names, strings};
+
+/// The name of the key that stops a game which goes on too long.
+pub(crate) const MAX_ROUNDS: &str = "max_rounds";
 
 #[derive(Clone)]
 pub(crate) struct Key {
@@ -20,7 +25,21 @@ pub(crate) struct Key {
     /// For a key without a default: what happens when it is left out.
     pub if_unset: String,
     pub meaning: String,
+    /// Every key that holds a number has one.
+    pub usual: Option<UsualRange>,
+    pub loss: Option<Loss>,
+    /// For a number of a game file's sheet: its cell, if a new value can be written there.
+    pub cell: Option<KeyCell>,
     says: Arc<dyn SentenceWriter>,
+}
+
+/// A part of the game that some values of a key take away. `tune` never chooses those by itself.
+#[derive(Clone)]
+pub(crate) struct Loss {
+    /// The part, such as `duels`.
+    pub part: &'static str,
+    /// If this is empty, every value other than the key's default takes the part away.
+    pub values: Vec<RuleValue>,
 }
 
 /// A function that describes a rule's current value in one sentence, for the printed rulebook.
@@ -95,6 +114,9 @@ impl Key {
             default: RuleValue::Unset,
             if_unset: if_unset.into(),
             meaning: meaning.into(),
+            usual: None,
+            loss: None,
+            cell: None,
             says: Arc::new(says),
         }
     }
@@ -161,7 +183,7 @@ impl Key {
     pub fn max_rounds() -> Self {
         let meaning = "a game stops after this many rounds and counts as unfinished";
         Self::integer(
-            "max_rounds",
+            MAX_ROUNDS,
             DefaultOrigin::House,
             1000,
             [1, 100_000],
@@ -173,6 +195,53 @@ impl Key {
                 )
             },
         )
+        .usually_in_steps(200, 2000, 100)
+    }
+
+    /// Gives the key its usual range, with a step of 1.
+    pub fn usually(self, low: i32, high: i32) -> Self {
+        self.usually_in_steps(low, high, 1)
+    }
+
+    pub fn usually_in_steps<N: Into<f64>>(self, low: N, high: N, step: N) -> Self {
+        let usual = UsualRange {
+            low: low.into(),
+            high: high.into(),
+            step: step.into(),
+        };
+        Self {
+            usual: Some(usual),
+            ..self
+        }
+    }
+
+    /// Says that `value` takes `part` of the game away.
+    pub fn losing_at(self, value: impl Into<RuleValue>, part: &'static str) -> Self {
+        let values = vec![value.into()];
+        Self {
+            loss: Some(Loss { part, values }),
+            ..self
+        }
+    }
+
+    /// Says that every value other than the default takes `part` of the game away.
+    pub fn losing_if_changed(self, part: &'static str) -> Self {
+        let values = Vec::new();
+        Self {
+            loss: Some(Loss { part, values }),
+            ..self
+        }
+    }
+
+    /// The part of the game that `value` takes away, if any.
+    pub fn part_lost_at(&self, value: &RuleValue) -> Option<&'static str> {
+        let Loss { part, values } = self.loss.as_ref()?;
+        let is_lost = if values.is_empty() {
+            *value != self.default
+        } else {
+            values.contains(value)
+        };
+        is_lost.then_some(part)
     }
 
     pub fn with_default(self, default: impl Into<RuleValue>) -> Self {
@@ -260,6 +329,11 @@ impl Domain {
             Self::Chance => [Some(0.into()), Some(1.into())],
             _ => [None, None],
         }
+    }
+
+    /// [`Self::bounds`] as floats.
+    pub fn limits(&self) -> [Option<f64>; 2] {
+        self.bounds().map(|end| end?.as_f64())
     }
 
     fn describe_within_bounds(&self, noun: &str) -> String {

@@ -7,6 +7,7 @@ mod facts;
 mod fields;
 mod game;
 mod key;
+mod map_maker;
 mod playthrough;
 mod registry;
 mod row_schema;
@@ -15,10 +16,12 @@ mod rule_value;
 mod rule_values;
 mod rulebook;
 mod schema;
+mod sheet_cell;
 mod simulation;
 mod state;
 mod story;
 mod table;
+mod usual_range;
 mod wording;
 
 pub(crate) use crate::vector::members;
@@ -29,7 +32,8 @@ pub(crate) use cancel::unless_cancelled;
 pub(crate) use facts::{Fact, PlayerRow};
 pub(crate) use fields::Fields;
 pub(crate) use game::{Game, Kernel, KernelWork, NoKernelReason, SolveFn};
-pub(crate) use key::{DefaultOrigin, Domain, Key, ListBy};
+pub(crate) use key::{DefaultOrigin, Domain, Key, ListBy, Loss, MAX_ROUNDS};
+pub(crate) use map_maker::{MapLayout, MapMaker, MapSpot, ResourceMove};
 pub(crate) use playthrough::{
     BranchPoint, OfferedOption, Playthrough, PlaythroughStep, StopReason, Takeover,
 };
@@ -43,10 +47,12 @@ pub(crate) use rule_value::{Float, RuleValue};
 pub(crate) use rule_values::{GivenValue, RuleValues};
 pub(crate) use rulebook::Rulebook;
 pub(crate) use schema::{MetricKind, PostWinPhase, RANDOM_STRATEGY, Schema, bundled};
+pub(crate) use sheet_cell::KeyCell;
 pub(crate) use simulation::{ExactOdds, GameBatch, Remark, RuleCounts, Simulation};
 pub(crate) use state::{
     DecisionPoint, Observation, State, decision_id, decision_ids, no_such_seat,
 };
 pub(crate) use story::{EventDetails, PackedEvents, Story, StoryEvent};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, TableConfig};
+pub(crate) use usual_range::{UsualRange, without_rounding_error};
 pub(crate) use wording::{SeatsSubject, Wording, count_with_noun, in_words, percent};

@@ -1,8 +1,11 @@
 //! The games that a scenario can name: the built-in ones, and any game file.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::rule_value::RuleValue;
 use super::schema::Schema;
+use super::sheet_cell::KeyCell;
 use super::table::AnyGame;
 use crate::error::{Error, Place, Result, Source};
 
@@ -134,11 +137,19 @@ impl GameFile {
     }
 
     /// The game file and then each file that it names, as `(path, text)`. The paths are relative to
-    /// the game file's folder.
-    pub fn texts(&self) -> Vec<(String, String)> {
+    /// the game file's folder. Each of `new_numbers` is written into its cell of a sheet.
+    pub fn texts_with(&self, new_numbers: &[(&KeyCell, RuleValue)]) -> Vec<(String, String)> {
+        let mut last_first = Vec::from_iter(new_numbers);
+        last_first.sort_by_key(|(cell, _)| Reverse(cell.place.span.start));
         let mut texts = vec![(self.name().to_owned(), self.source.text.clone())];
         for file in &self.named {
-            texts.push((file.path.clone(), file.source.text.clone()));
+            let mut text = file.source.text.clone();
+            for (cell, number) in &last_first {
+                if cell.place.source == file.source {
+                    text.replace_range(cell.place.span.clone(), &cell.text_with(number));
+                }
+            }
+            texts.push((file.path.clone(), text));
         }
         texts
     }

@@ -125,12 +125,24 @@ impl RuleValues {
     /// The number that a strategy in `seat`, counted from 0, gets when it reads `rules.KEY`. If the
     /// rule's value is a list, it must have an entry for `seat`.
     pub fn seen_from(&self, seat: usize, key: &str) -> f64 {
-        match self.seat_value(key, seat) {
-            RuleValue::Bool(value) => f64::from(*value),
-            // The only text value that a strategy can read is `none`, which means "no limit".
-            RuleValue::Text(_) => f64::INFINITY,
-            _ => self.numbers_or_repeated(key, seat + 1)[seat],
+        number_of(self.seat_value(key, seat))
+    }
+
+    /// The number that a goal reads as `rules.NAME`, where `name` is a key or `KEY.seatN`. It is
+    /// NaN if that is not one number, as with a list.
+    pub fn number_for_goal(&self, name: &str) -> f64 {
+        let mut value = self.value(name);
+        if value.is_unset()
+            && let Some((key, seat)) = name.rsplit_once(".seat")
+        {
+            value = match (self.value(key), seat.parse::<usize>()) {
+                (RuleValue::List(entries), Ok(seat @ 1..)) => {
+                    entries.get(seat - 1).unwrap_or(&self.defaults[key])
+                }
+                (for_all, _) => for_all,
+            };
         }
+        number_of(value)
     }
 
     /// The first `count` numbers of the rule `key` if it is a list, or else `count` copies of its
@@ -175,5 +187,15 @@ impl RuleValues {
             .iter()
             .find_map(|key| self.user_value(key)?.place.as_ref());
         Error::input(message).at(place)
+    }
+}
+
+/// A value as strategies and goals read it. It is NaN for a list.
+fn number_of(value: &RuleValue) -> f64 {
+    match value {
+        RuleValue::Bool(value) => f64::from(*value),
+        // The only text value that they can read is `none`, which means "no limit".
+        RuleValue::Text(_) => f64::INFINITY,
+        _ => value.as_f64().unwrap_or(f64::NAN),
     }
 }

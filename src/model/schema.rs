@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use super::key::{Key, ListBy};
+use super::map_maker::MapMaker;
 use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
 use crate::script::{KeyKind, Vocabulary};
@@ -20,6 +21,9 @@ pub(crate) struct Schema {
     pub keys: Vec<Key>,
     /// The rules that designers try changing first. The browser interface lists them at the top.
     pub most_used: Vec<String>,
+    /// Goals on the rules alone that any sensible edition meets. `tune` keeps to them when it
+    /// chooses the ranges itself.
+    pub rule_goals: Vec<String>,
     /// Writes the rules for the players.
     pub rulebook: Box<dyn Fn(&mut Rulebook<'_>) + Send + Sync>,
     pub vocabulary: Arc<Vocabulary>,
@@ -35,6 +39,8 @@ pub(crate) struct Schema {
     pub player_counts: RangeInclusive<usize>,
     /// Example files, such as maps, for users to copy and edit, as `(file name, text)`.
     pub samples: Vec<(String, String)>,
+    /// For a game whose one key of files names maps.
+    pub map_maker: Option<&'static dyn MapMaker>,
 }
 
 /// The phase of a game that is played after the winner is known. Choices in that phase cannot

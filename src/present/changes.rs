@@ -8,7 +8,7 @@ use crate::study::{Change, StudyCell};
 /// takes in about this many.
 const MOST_SENTENCES: usize = 3;
 /// The most bars in a chart of changed metrics. More would push the chart off the screen.
-const MOST_BARS: usize = 16;
+pub(super) const MOST_BARS: usize = 16;
 
 /// Sentences on the metrics that changed most from the baseline version. If no change is
 /// significant, one sentence says how large a change could have gone undetected.
@@ -73,9 +73,9 @@ pub(super) fn changes_section(version: &StudyCell, of_two_games: bool) -> Sectio
         all.iter().partition(|change| change.is_real);
     details.retain(|detail| essential.iter().all(|change| change.name != detail.name));
 
-    let (one_sided, noise): (Vec<&Change>, Vec<&Change>) = noise.iter().partition(|change| {
-        of_two_games && change.before.value.is_nan() != change.after.value.is_nan()
-    });
+    let (one_sided, noise): (Vec<&Change>, Vec<&Change>) = noise
+        .iter()
+        .partition(|change| of_two_games && change.is_one_sided());
 
     let mut blocks = vec![Block::Data(change_table("changes", "", &all, true))];
     let noise_title = format!(

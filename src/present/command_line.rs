@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::experiment::{CompareResult, SweepResult, Train};
 use crate::model::RuleValue;
-use crate::request::refusal_reason;
+use crate::request::{MapRequest, refusal_reason};
 use crate::scenario::{Goal, Lineage, Override, Scenario, is_game_file};
 use crate::study::Effort;
 use crate::text::shell_join;
@@ -138,6 +138,27 @@ impl CommandLine {
             .effort(cells.study.tables[0].effort)
     }
 
+    /// The `diff` command that gives the effects of one change to `scenario`.
+    pub(super) fn diff_with(scenario: &Scenario, change: &Override) -> Self {
+        Self::new("diff", scenario)
+            .flag("--with", [change])
+            .flag("--games", scenario.games)
+    }
+
+    pub(super) fn effects(scenario: &Scenario, metrics: &[String]) -> Self {
+        Self::new("effects", scenario)
+            .flag("--show", metrics)
+            .flag("--games", scenario.games)
+    }
+
+    pub(super) fn map(scenario: &Scenario, request: &MapRequest) -> Self {
+        Self::new("map", scenario)
+            .goals(&scenario.goals)
+            .flag("--count", request.count)
+            .flag("--budget", &request.budget)
+            .flag("--games", scenario.games)
+    }
+
     /// Adds a goal. Goals on a command line take the place of the scenario's.
     pub fn with_goal(mut self, goal: &str) -> Self {
         self.ending.extend(["--goal", goal].map(String::from));
@@ -225,6 +246,7 @@ pub(crate) const PLAYERS_FLAG: &str = "--players";
 pub(crate) const PRECISION_FLAG: &str = "--precision";
 pub(crate) const ROTATE_FLAG: &str = "--rotate";
 pub(crate) const SET_FLAG: &str = "--set";
+pub(crate) const VARY_FLAG: &str = "--vary";
 
 pub(crate) fn replay_command(scenario: &Scenario, game: u64) -> String {
     CommandLine::replay(scenario, game).to_string()

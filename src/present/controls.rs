@@ -153,7 +153,7 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
 /// The lowest and the highest value that a numeric key's slider can reach. The page starts it with
 /// a narrower range around the key's default.
 fn slider_limits(key: &Key) -> [f64; 2] {
-    let [low, high] = key.domain.bounds().map(|end| end?.as_f64());
+    let [low, high] = key.domain.limits();
     [
         low.unwrap_or(-UNBOUNDED_SLIDER_LIMIT),
         high.unwrap_or(UNBOUNDED_SLIDER_LIMIT),

@@ -1,4 +1,4 @@
-//! Why `tune` does not count a change that works only through a habit of the players.
+//! Says that a change works only through a habit of the players, and why `tune` does not count it.
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -9,7 +9,7 @@ use crate::document::Finding;
 use crate::error::Result;
 use crate::experiment::habit::Habit;
 use crate::experiment::tune::Tuned;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Unit};
 use crate::study::overrides_text;
 
 #[derive(Serialize)]
@@ -29,34 +29,18 @@ pub(super) struct HabitJson<'a> {
 pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
     let Habit {
         change,
-        table,
         nudge,
         onset,
         goal,
-        before,
-        after,
-        nudged,
+        ..
     } = habit;
     let scenario = &tuned.tune.scenario;
     let metric = goal_metric_label(&scenario.goals[*goal]);
-    let [before, after, nudged] =
-        [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.format_value(figure));
-    let place = if table.is_empty() {
-        String::new()
-    } else {
-        format!(" at `{}`", overrides_text(table))
-    };
-    let subject = if onset.is_empty() {
-        "It".into()
-    } else {
-        format!("On the way to it, `{}`", overrides_text(onset))
-    };
     let text = format!(
-        "`{}` does not count. {subject} takes `{metric}`{place} from about {before} to {after}, \
-         but with `{}` it gives {nudged}. A change that loses over half its effect when a \
-         parameter moves by a fifth is the players' doing, not the game's.",
+        "`{}` does not count. {} A change that loses over half its effect when a parameter moves \
+         by a fifth is the players' doing, not the game's.",
         overrides_text(change),
-        overrides_text(nudge)
+        loss_of_effect_text(habit, &metric, tuned.summary.goals[*goal].unit)
     );
     let with_nudge = scenario
         .with_all(change)?
@@ -64,6 +48,27 @@ pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
         .with_all(nudge)?;
     let command = CommandLine::run(&with_nudge, &scenario.goals, tuned.checked_games());
     Ok(findings([("habit", text)], command))
+}
+
+/// A sentence on what the change does to `metric`, and what is left of that after the nudge.
+pub(super) fn loss_of_effect_text(habit: &Habit, metric: &str, unit: Unit) -> String {
+    let [before, after, nudged] =
+        [habit.before, habit.after, habit.nudged].map(|figure| unit.format_value(&figure));
+    let place = if habit.table.is_empty() {
+        String::new()
+    } else {
+        format!(" at `{}`", overrides_text(&habit.table))
+    };
+    let subject = if habit.onset.is_empty() {
+        "It".into()
+    } else {
+        format!("On the way to it, `{}`", overrides_text(&habit.onset))
+    };
+    format!(
+        "{subject} takes `{metric}`{place} from about {before} to {after}, but with `{}` it gives \
+         {nudged}.",
+        overrides_text(&habit.nudge)
+    )
 }
 
 pub(super) fn json<'a>(tuned: &'a Tuned, habit: &Habit) -> HabitJson<'a> {

@@ -58,6 +58,7 @@ players = ["{STRATEGY}"{rivals}]
 seed = 1
 rotate = false   # true plays each deal with the strategies in every seat
 # goals = ["seat_gap < 0.02", "rounds.p90 <= 25"]
+# keep = ["max_rounds"]   # keys, or groups of them, that `tune` must leave alone
 # across = ["players=2..4"]   # `run`, `diff` and `tune` then hold the goals to each of these tables
 
 [params]

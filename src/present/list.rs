@@ -9,7 +9,7 @@ use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::experiment::FINAL_PREFIX;
-use crate::model::{DefaultOrigin, Domain, Key, Registry};
+use crate::model::{DefaultOrigin, Domain, Key, Loss, Registry, RuleValue};
 use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
 use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, NameScope, Type, Values};
 use crate::text::listed;
@@ -30,10 +30,23 @@ pub(super) struct ListedName {
     options: Option<String>,
     /// The decisions in which a feature can be read.
     r#where: Option<String>,
+    #[serde(flatten)]
+    range: Option<ListedRange>,
+}
+
+/// A key's usual range and step, and what some of its values take away.
+#[derive(Serialize)]
+struct ListedRange {
+    low: Option<RuleValue>,
+    high: Option<RuleValue>,
+    step: Option<RuleValue>,
+    takes_away: Option<&'static str>,
+    /// The values that take it away.
+    when: Option<String>,
 }
 
 /// The fields of [`ListedName`].
-const COLUMNS: [&str; 8] = [
+const COLUMNS: [&str; 13] = [
     "name",
     "meaning",
     "default",
@@ -42,6 +55,11 @@ const COLUMNS: [&str; 8] = [
     "parameters",
     "options",
     "where",
+    "low",
+    "high",
+    "step",
+    "takes_away",
+    "when",
 ];
 
 impl ListedName {
@@ -72,6 +90,21 @@ impl ListedName {
             kind: Some(kind),
             ..Self::new(&key.name, &key.meaning)
         }
+    }
+
+    /// `None` for a key that has neither a usual range nor a value that takes a part away.
+    fn of_range(key: &Key) -> Option<Self> {
+        let range = ListedRange {
+            low: key.usual.map(|usual| usual.low.into()),
+            high: key.usual.map(|usual| usual.high.into()),
+            step: key.usual.map(|usual| usual.step.into()),
+            takes_away: key.loss.as_ref().map(|loss| loss.part),
+            when: key.loss.as_ref().map(losing_values_text),
+        };
+        (key.usual.is_some() || key.loss.is_some()).then(|| Self {
+            range: Some(range),
+            ..Self::new(&key.name, &key.meaning)
+        })
     }
 
     fn of_strategy(file: &StrategyFile) -> Self {
@@ -128,10 +161,22 @@ impl ListedName {
 /// One grid row, made of the named `columns` of `fields`, which is a [`ListedName`] as JSON.
 /// Backticks are removed, because a grid does not render Markdown.
 fn row_cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
-    let texts = columns.iter().map(|column| fields[column].as_str());
-    texts
-        .map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into()))
-        .collect()
+    let mut cells = Vec::new();
+    for column in columns {
+        cells.push(match &fields[column] {
+            Json::String(text) => text.replace('`', "").into(),
+            other => Cell::of_json(other),
+        });
+    }
+    cells
+}
+
+fn losing_values_text(loss: &Loss) -> String {
+    if loss.values.is_empty() {
+        return "changed".into();
+    }
+    let values = Vec::from_iter(loss.values.iter().map(RuleValue::to_argument));
+    listed(&values, "or")
 }
 
 /// The names of one sort, such as a game's keys.
@@ -266,11 +311,33 @@ fn key_list(scenario: &Scenario) -> NameList {
     }
 }
 
+/// The usual ranges of a game's keys. No value of a game file's keys is known to take a part away.
+fn range_list(scenario: &Scenario) -> NameList {
+    let (losses, columns): (&str, &[&str]) = match scenario.game_file() {
+        Some(_) => ("", &["name", "low", "high", "step"]),
+        None => (
+            " It leaves out any value that takes a part of the game away.",
+            &["name", "low", "high", "step", "takes_away", "when"],
+        ),
+    };
+    let keys = &scenario.schema().keys;
+    NameList {
+        title: "Ranges",
+        about: format!(
+            "These are the usual values, within a key's limits. `effects` moves each key by its \
+             step. `tune` searches from `low` to `high`, unless you give it ranges.{losses}"
+        ),
+        columns,
+        names: keys.iter().filter_map(ListedName::of_range).collect(),
+    }
+}
+
 /// The names of the game of `scenario`, which must have the default rules and players.
-fn name_lists(scenario: &Scenario) -> Result<[NameList; 6]> {
+fn name_lists(scenario: &Scenario) -> Result<[NameList; 7]> {
     let schema = scenario.schema();
     Ok([
         key_list(scenario),
+        range_list(scenario),
         NameList {
             title: "Strategies",
             about: format!(

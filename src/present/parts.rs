@@ -9,7 +9,10 @@ use crate::model::Remark;
 use crate::request::PlayerFilter;
 use crate::scenario::{Adapt, Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, Summary};
-use crate::text::counted;
+use crate::text::{counted, listed_names};
+
+/// The most keys that a sentence lists. A sheet can have hundreds.
+const MOST_LISTED_KEYS: usize = 24;
 
 /// Starts a document: fills in its title, subtitle, scenario and summary, but no findings or
 /// sections.
@@ -124,8 +127,18 @@ pub(super) fn measured_value_cell(goal: &JudgedGoal) -> Cell {
 }
 
 pub(super) fn goal_metric_label(goal: &Goal) -> String {
-    goal.metrics()
+    goal.names()
         .map(String::as_str)
         .collect::<Vec<_>>()
         .join(" - ")
+}
+
+/// Lists the keys `names`, or the first of them and how many more there are.
+pub(super) fn some_keys(names: &[&str], conjunction: &str) -> String {
+    if names.len() <= MOST_LISTED_KEYS {
+        return listed_names(names, conjunction);
+    }
+    let first = names[..MOST_LISTED_KEYS].join("`, `");
+    let others = counted((names.len() - MOST_LISTED_KEYS) as u64, "other key");
+    format!("`{first}` {conjunction} {others}")
 }

@@ -47,9 +47,19 @@ pub(crate) fn summary_rows(cells: &Cells) -> Vec<Row<'_>> {
 /// Builds the section "At each table", which shows the goals and the `headlines` metrics side by
 /// side. `rows` holds one row for each of the study's tables.
 pub(crate) fn at_each_table(study: &Study, rows: &[Row<'_>], headlines: &[String]) -> Section {
+    let tables = tables_side_by_side(study, rows, "across".into());
+    Section::new("At each table", tables.blocks(headlines))
+}
+
+/// `rows` holds one row for each of the study's tables, and `stem` starts the names of the grids.
+pub(super) fn tables_side_by_side<'a>(
+    study: &'a Study,
+    rows: &[Row<'a>],
+    stem: String,
+) -> SideBySide<'a> {
     let scenario = study.baseline();
-    let tables = SideBySide {
-        stem: "across".into(),
+    SideBySide {
+        stem,
         noun: "table".into(),
         keys: study
             .across
@@ -58,8 +68,7 @@ pub(crate) fn at_each_table(study: &Study, rows: &[Row<'_>], headlines: &[String
             .collect(),
         goals: &scenario.goals,
         rows: rows.into(),
-    };
-    Section::new("At each table", tables.blocks(headlines))
+    }
 }
 
 pub(crate) fn key_column(scenario: &Scenario, key: &Vary) -> Column {

@@ -9,11 +9,12 @@ use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, GAMES_FLAG, set_
 use super::habit::{self, HabitJson};
 use super::parts::{
     findings, goal_mark, goal_metric_label, measured_value_cell, overrides_json, players_note,
-    rotation_and_seed, start_document, to_json,
+    rotation_and_seed, some_keys, start_document, to_json,
 };
 use super::rules::{change_blocks, changes};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
+use super::trade_off::TradeOffJson;
 use crate::document::{
     AnswerFile, Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table,
 };
@@ -37,6 +38,8 @@ struct TuneJson<'a> {
     habits: Vec<HabitJson<'a>>,
     idle_keys: Vec<&'a str>,
     search: &'a SearchRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trade_off: Option<TradeOffJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -76,8 +79,10 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     for habit in &tuned.habits {
         findings.extend(habit::finding(tuned, habit)?);
     }
+    findings.extend(tuned.trade_off_findings()?);
     let sections = [
         Some(tuned.answer_section()?),
+        tuned.trade_off_section(),
         tuned.each_table_section(),
         tuned.runners_up_section(),
         tuned.side_effects_section(),
@@ -135,7 +140,7 @@ impl Tuned {
             let set = overrides_json(&space.overrides(&candidate.offsets));
             runners_up.push(RunnerUpJson {
                 set,
-                verdict: candidate.verdict.word(),
+                verdict: Verdict::of_all(&candidate.goals).word(),
                 games: candidate.games,
             });
         }
@@ -155,6 +160,7 @@ impl Tuned {
                 .collect(),
             idle_keys: self.keys_without_effect(),
             search: &self.search,
+            trade_off: self.trade_off_json(),
         })
     }
 
@@ -301,10 +307,18 @@ impl Tuned {
         };
         let spent = counted(self.search.games, "game");
         let budget = counted(self.tune.budget, "game");
-        format!(
+        let mut text = format!(
             "The search tried {} of {all} in {spent}, with a budget of {budget}.{coverage}",
             self.search.tried
-        )
+        );
+        if self.search.keys_left_out > 0 {
+            let searched = self.tune.space.dimensions.len();
+            let others = counted(self.search.keys_left_out as u64, "other");
+            text += &format!(
+                " It varied the {searched} keys with the largest effects, and left {others} alone."
+            );
+        }
+        text
     }
 
     fn each_table_section(&self) -> Option<Section> {
@@ -350,12 +364,20 @@ impl Tuned {
             } else {
                 overrides_text(&overrides)
             };
-            let mut row = vec![change.into(), one.verdict.word().into()];
+            let mut row = vec![change.into(), Verdict::of_all(&one.goals).word().into()];
             row.extend(one.goals.iter().map(measured_value_cell));
             table.rows.push(row);
         }
         let mut text =
             String::from("These figures are from the search's own games, so they may flatter.");
+        let has_narrow_pass = self
+            .runners_up
+            .iter()
+            .any(|one| one.verdict != Verdict::Met && Verdict::of_all(&one.goals) == Verdict::Met);
+        if has_narrow_pass {
+            text += " A smaller change that is met here has too little room to be sure of on fresh \
+                     games.";
+        }
         if self.check.study.has_several_tables() {
             text += &format!(" {WORST_TABLE_NOTE}");
         }
@@ -434,11 +456,11 @@ impl Tuned {
             "The largest effect of each key alone, at an end of its range",
             columns,
         );
-        for (&key, effect) in &self.effects {
-            let Some((end, change)) = effect else {
+        for effect in &self.effects {
+            let Some((end, change)) = &effect.largest else {
                 continue;
             };
-            let now = self.tune.space.dimensions[key].today.clone();
+            let now = effect.today.clone();
             let metric = change.name.as_str();
             table.rows.push(vec![
                 end.key().into(),
@@ -452,10 +474,10 @@ impl Tuned {
         if !table.rows.is_empty() {
             blocks.push(Block::Table(table));
         }
-        let idle = listed_names(self.keys_without_effect(), "and");
+        let idle = some_keys(&self.keys_without_effect(), "and");
         if !idle.is_empty() {
             blocks.push(Block::Text(format!(
-                "Changed alone, {idle} had no effect on the goals."
+                "Changed alone, {idle} had no clear effect on the goals."
             )));
         }
         if self.effects.is_empty() && !self.summary.is_partial {
@@ -469,10 +491,11 @@ impl Tuned {
     /// The varied keys that moved no goal's metric when changed alone, and that the best change
     /// leaves unchanged.
     fn keys_without_effect(&self) -> Vec<&str> {
+        let changed = self.best_change();
         let mut idle = Vec::new();
-        for (&key, effect) in &self.effects {
-            if effect.is_none() && self.best.as_ref().is_none_or(|best| best.offsets[key] == 0) {
-                idle.push(self.tune.space.dimensions[key].values.key());
+        for effect in &self.effects {
+            if effect.largest.is_none() && changed.iter().all(|set| set.key() != effect.key) {
+                idle.push(effect.key.as_str());
             }
         }
         idle

@@ -87,6 +87,12 @@ fn other_files(document: &Document, options: FileOptions) -> Vec<Rc<PlannedFile<
         options,
         ..FilePlan::default()
     };
+    // A user's map keeps its name, so a table of the same name gives way.
+    for (name, _) in &document.attachments {
+        if let Some(stem) = name.to_lowercase().strip_suffix(".csv") {
+            plan.table_names.claim(stem);
+        }
+    }
     plan.add_table("metrics", || {
         Cow::Owned(records::metrics_table(&document.summary.metrics))
     });

@@ -20,7 +20,9 @@ pub(crate) enum Command {
     Compare(CompareRequest),
     Diff,
     Sweep(SweepRequest),
+    Effects(EffectsRequest),
     Tune(TuneRequest),
+    Map(MapRequest),
     Train(TrainRequest),
     Breakdown(BreakdownRequest),
     Report,
@@ -76,12 +78,46 @@ pub(crate) struct SweepRequest {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct EffectsRequest {
+    /// Measure this metric, in place of the goals' and the usual few
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC"))]
+    pub show: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct TuneRequest {
-    /// A key that may change, with its values: 18..30, 0..0.5:0.1 or halt,forbid
-    #[cfg_attr(feature = "cli", arg(long, value_name = "KEY=VALUES", required = true))]
+    /// A key that may change, with its values: 18..30, 0..0.5:0.1 or halt,forbid. A key or a group
+    /// without values gets its usual range [default: every key in its usual range]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KEY[=VALUES]"))]
     pub vary: Vec<String>,
+    /// A key or a group of keys that must stay as it is, beside those that the scenario keeps
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KEY"))]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
     /// The most games that the search plays [default: 80 times --games for each table, or 300 times
-    /// with --adapt]
+    /// with many keys or with --adapt]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", allow_negative_numbers = true)
+    )]
+    pub budget: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct MapRequest {
+    /// How many new maps to draw, if the scenario has none [default: 2]
+    #[cfg_attr(feature = "cli", arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        value_parser = parse_whole,
+    ))]
+    pub count: Option<u64>,
+    /// The most games that the search plays [default: 40 times --games for each map and table]
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "N", allow_negative_numbers = true)
@@ -229,7 +265,9 @@ impl Command {
             Self::Compare(_) => "compare",
             Self::Diff => "diff",
             Self::Sweep(_) => "sweep",
+            Self::Effects(_) => "effects",
             Self::Tune(_) => "tune",
+            Self::Map(_) => "map",
             Self::Train(_) => "train",
             Self::Breakdown(_) => "breakdown",
             Self::Report => "report",
@@ -254,7 +292,7 @@ impl PlayerFilter {
     }
 }
 
-/// Parses the `budget` option of `tune` or `train` as a number of games. Returns `None` if the
+/// Parses the `budget` option of a search as a number of games. Returns `None` if the
 /// option was not given.
 pub(crate) fn parse_budget(budget: &Option<String>) -> Result<Option<u64>> {
     let Some(text) = budget else { return Ok(None) };

@@ -87,7 +87,11 @@ impl From<Format1Request> for StoredRequest {
             }),
             Format1Command::Diff => Command::Diff,
             Format1Command::Sweep { vary } => Command::Sweep(SweepRequest { vary, show }),
-            Format1Command::Tune { vary } => Command::Tune(TuneRequest { vary, budget }),
+            Format1Command::Tune { vary } => Command::Tune(TuneRequest {
+                vary,
+                keep: Vec::new(),
+                budget,
+            }),
             Format1Command::Train { strategy, vary } => Command::Train(TrainRequest {
                 strategy,
                 vary,

@@ -8,8 +8,9 @@ mod shard;
 mod whole;
 
 pub(crate) use command::{
-    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter,
-    ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest, TuneRequest, parse_budget,
+    BreakdownRequest, Command, CompareRequest, EffectsRequest, InitRequest, ListRequest,
+    MapRequest, PlayerFilter, ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest,
+    TuneRequest, parse_budget,
 };
 pub(crate) use format_1::Format1Request;
 pub(crate) use options::{StudyOptions, check_options, no_such_option, refusal_reason};

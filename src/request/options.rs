@@ -64,14 +64,18 @@ pub(crate) fn refusal_reason(command: &str, option: &str) -> Option<&'static str
         ("merge", _) => "the shards say what was played",
         ("report", "across") => "it chooses the tables that it looks at",
         ("compare", "adapt") => "it measures the strategies as they are written",
+        ("map", "adapt") => "it would have to train the players for each of hundreds of maps",
         ("train" | "report", "adapt") => "it trains the players itself",
-        ("train" | "report", "precision") => "all its parts are scaled from one number of games",
+        ("train" | "report" | "effects" | "map", "precision") => {
+            "all its parts are scaled from one number of games"
+        }
         ("breakdown", "precision") => "its smallest groups might never be known that well",
         ("breakdown", "goal" | "check") => "a goal is about a whole table, not a group of players",
-        ("tune" | "train" | "report", "shard" | "print-job") => {
+        ("tune" | "map" | "train" | "report", "shard" | "print-job") => {
             "each step of its search needs all the games of the step before"
         }
-        ("tune" | "train" | "report", "resume") => "it saves no checkpoint of its search",
+        ("effects", "shard" | "print-job") => "its later games depend on what the first ones show",
+        ("train" | "report", "resume") => "it saves no checkpoint of its search",
         _ => return None,
     };
     Some(reason)

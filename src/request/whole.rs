@@ -48,7 +48,9 @@ impl Request {
     }
 
     fn check_has_goals(&self) -> Result<()> {
+        // `map` has a goal of its own.
         if !self.options.check
+            || matches!(self.command, Command::Map(_))
             || self
                 .scenarios
                 .first()

@@ -100,6 +100,14 @@ impl Scenario {
             .collect())
     }
 
+    /// Fails unless the rules and the players fit together at every table.
+    pub fn check_tables(&self) -> Result<()> {
+        for table in self.table_scenarios()? {
+            table.resolve()?;
+        }
+        Ok(())
+    }
+
     /// A table for each combination of the values of `across`. The last key changes fastest.
     pub fn tables_of(&self, across: &[Across]) -> Result<Vec<AcrossTable>> {
         let start = if across.is_empty() {
@@ -271,7 +279,7 @@ impl Across {
 }
 
 /// Whether `name`, typed without quotes, is read back as the same text.
-fn needs_no_quotes(name: &str) -> bool {
+pub(super) fn needs_no_quotes(name: &str) -> bool {
     name.starts_with(char::is_alphabetic)
         && name
             .chars()

@@ -32,6 +32,8 @@ struct CanonicalScenario {
     seed: u64,
     rotate: bool,
     goals: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keep: Vec<String>,
     /// The value of every rule of the game, including the rules left at their defaults.
     rules: Fields<CanonicalRule>,
     /// Every parameter of the scenario's strategies, and then the `seatN.PARAM` values that apply
@@ -117,6 +119,7 @@ impl Scenario {
             seed: self.seed,
             rotate: self.rotate,
             goals: self.goal_texts(),
+            keep: self.keep.clone(),
             rules: keys
                 .map(|key| (&key.name, canonical_rule(self.rules.value(&key.name))))
                 .collect(),

@@ -34,6 +34,8 @@ pub(crate) struct Scenario {
     pub seed: u64,
     pub rotate: bool,
     pub goals: Vec<Goal>,
+    /// The keys and groups of keys that no search may change.
+    pub keep: Vec<String>,
     pub adapt: Option<Adapt>,
     pub across: Vec<Across>,
     pub(super) rules: RuleValues,

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::across::StrategyOrFile;
 use super::definition::{Adapt, Scenario};
 use super::strategy::StrategyFile;
-use crate::model::{Fields, RuleValue};
+use crate::model::{Fields, KeyCell, RuleValue};
 use crate::text::seed_text;
 
 /// A scenario's settings that differ from the game's defaults, with copies of the strategy and map
@@ -17,6 +17,7 @@ struct Export {
     /// The name or path of each seat's strategy. It is empty if the players are the game's default.
     players: Vec<String>,
     across: Vec<String>,
+    /// The changed rules, including those that are written into the copies of sheets.
     rules: Vec<(String, RuleValue)>,
     params: Vec<(String, RuleValue)>,
     files: FileSet,
@@ -37,6 +38,8 @@ struct WorkbenchSettings {
     files: Fields<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     adapt: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keep: Vec<String>,
 }
 
 impl Scenario {
@@ -63,8 +66,9 @@ impl Scenario {
             mut files,
         } = self.export("");
         // A game file and the files that it names are the game, and not among its settings.
-        let game_files = self.game_file().map_or(0, |file| file.texts().len());
-        files.0.drain(..game_files);
+        if let Some(file) = self.game_file() {
+            files.0.drain(..=file.named.len());
+        }
         json!(WorkbenchSettings {
             game,
             players,
@@ -87,6 +91,7 @@ impl Scenario {
             rotate: self.rotate,
             files: Fields(files.0),
             adapt: self.adapt.as_ref().map(Adapt::to_string),
+            keep: self.keep.clone(),
         })
     }
 
@@ -95,10 +100,12 @@ impl Scenario {
             game,
             players,
             across,
-            rules,
+            mut rules,
             params,
             mut files,
         } = self.export(folder);
+        // A rule in the scenario would hide any later edit of its cell.
+        rules.retain(|(key, _)| self.cell_of(key).is_none());
         let mut text = toml_line("game", game);
         text += &toml_list("players", players);
         if let Some(games) = self.games {
@@ -113,6 +120,7 @@ impl Scenario {
             text += &toml_line("rotate", true);
         }
         text += &toml_list("goals", self.goal_texts());
+        text += &toml_list("keep", self.keep.clone());
         if let Some(adapt) = &self.adapt {
             text += &toml_line("adapt", adapt.to_string());
         }
@@ -139,7 +147,11 @@ impl Scenario {
         let mut files = FileSet::default();
         let mut game = schema.name.clone();
         if let Some(file) = self.game_file() {
-            files.0 = file.texts();
+            let mut new_numbers = Vec::new();
+            for (key, value) in self.changed_rules() {
+                new_numbers.extend(self.cell_of(&key).map(|cell| (cell, value)));
+            }
+            files.0 = file.texts_with(&new_numbers);
             game = format!("{folder}{}", file.name());
         }
         let mut export =
@@ -177,6 +189,10 @@ impl Scenario {
             params,
             files,
         }
+    }
+
+    fn cell_of(&self, key: &str) -> Option<&KeyCell> {
+        self.schema().key(key)?.cell.as_ref()
     }
 
     /// Adds a copy of a strategy or rule file to `files`, and returns the path by which the

@@ -12,9 +12,9 @@ use crate::error::{Error, Result, Source};
 use crate::model::{Float, Registry, RuleValue};
 use crate::text::listed_names;
 
-const TOP_LEVEL_KEYS: [&str; 11] = [
-    "game", "about", PLAYERS, "games", "seed", "rotate", "goals", "adapt", "across", "rules",
-    "params",
+const TOP_LEVEL_KEYS: [&str; 12] = [
+    "game", "about", PLAYERS, "games", "seed", "rotate", "goals", "keep", "adapt", "across",
+    "rules", "params",
 ];
 
 /// The sections that only a strategy file has.
@@ -91,6 +91,12 @@ impl Scenario {
                 for item in node.items() {
                     self.goals
                         .push(Goal::parse_at(item.to_str(key)?, item.place.clone())?);
+                }
+            }
+            "keep" => {
+                for item in node.items() {
+                    self.add_kept(item.to_str(key)?)
+                        .map_err(|error| error.at(&item.place))?;
                 }
             }
             "adapt" => {

@@ -3,6 +3,8 @@
 
 use super::syntax::{parse_number, typo_hint};
 use crate::error::{Error, Place, Result, Source};
+use crate::model::RuleValues;
+use crate::script::KEY_PREFIX;
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit, Verdict};
 
 const GOAL_SYNTAX_HELP: &str =
@@ -28,6 +30,17 @@ pub(crate) struct Goal {
 impl Goal {
     pub fn parse(text: &str) -> Result<Self> {
         Self::parse_at(text, Place::whole(&Source::argument("goal", text)))
+    }
+
+    /// A goal that no value of `metric` meets. It has a test for habits, which passes over the
+    /// goals that are met already, always look at that metric.
+    pub fn never_met(metric: &str) -> Self {
+        Self {
+            metric: metric.into(),
+            low: f64::INFINITY,
+            strict: true,
+            ..Self::unbounded(metric)
+        }
     }
 
     #[cfg(feature = "report")]
@@ -57,6 +70,17 @@ impl Goal {
             }
             verdict => verdict,
         }
+    }
+
+    /// The verdict on `judged` if its confidence interval were `width` times as wide. A `width`
+    /// below 0.01 counts as 0.01, because multiplying an infinite end by zero would give NaN.
+    pub fn verdict_at_width(&self, judged: &JudgedGoal, width: f64) -> Verdict {
+        let mut estimate = judged.estimate;
+        if !estimate.exact {
+            let value = estimate.value;
+            estimate = estimate.map(|end| value + width.max(0.01) * (end - value));
+        }
+        self.verdict(&estimate, judged.leeway)
     }
 
     /// Judges this goal as one of `questions` simultaneous tests. The verdict is "missed" only if
@@ -124,8 +148,26 @@ impl Goal {
         (self.low - value).max(value - self.high).min(f64::INFINITY)
     }
 
-    pub fn metrics(&self) -> impl Iterator<Item = &String> {
+    /// The one or two names in the goal. Each is a metric, or a rule as in `rules.lives`.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
         [&self.metric].into_iter().chain(&self.minus)
+    }
+
+    /// The names in the goal that games have to measure.
+    pub fn metrics(&self) -> impl Iterator<Item = &String> {
+        self.names().filter(|name| !name.starts_with(KEY_PREFIX))
+    }
+
+    /// Whether the goal reads nothing but rules, so that it can be judged without playing.
+    pub fn is_on_rules(&self) -> bool {
+        self.metrics().next().is_none()
+    }
+
+    /// Whether `rules` meet this goal, which reads nothing but rules.
+    pub fn is_met_by(&self, rules: &RuleValues) -> bool {
+        let read = |name: &str| rules.number_for_goal(&name[KEY_PREFIX.len()..]);
+        let value = read(&self.metric) - self.minus.as_deref().map_or(0.0, read);
+        self.verdict_of_interval(&Estimate::exact(value)) == Verdict::Met
     }
 
     /// Finds where the goal's text names `metric`, for an error about that name.

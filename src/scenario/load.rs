@@ -74,6 +74,7 @@ impl Scenario {
             seed: 1,
             rotate: false,
             goals: Vec::new(),
+            keep: Vec::new(),
             adapt: None,
             across: Vec::new(),
             rules: schema.usual_rules(),

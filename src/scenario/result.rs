@@ -145,7 +145,7 @@ impl Scenario {
         for named in scenario.strategies.values_mut() {
             named.is_guest = false;
         }
-        scenario.read_fields(file, json, &["across", "adapt"])?;
+        scenario.read_fields(file, json, &["keep", "across", "adapt"])?;
         scenario.precision = stored.precision;
         Ok(scenario)
     }

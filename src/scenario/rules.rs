@@ -180,11 +180,35 @@ impl Scenario {
         }
         if !self.is_param_key(key)
             && self.schema().key(key).is_some()
-            && let Ok(checked) = self.resolve()
+            && let Ok(rules) = self.rules_in_play()
         {
-            return checked.table.rules.value(key).clone();
+            return rules.value(key).clone();
         }
         self.value(key)
+    }
+
+    /// Fails unless `rules.KEY` is one number for a goal to read.
+    pub fn check_goal_can_read(&self, key: &str) -> Result<()> {
+        let Some(rule) = self.schema().rule_set_by(key) else {
+            return Err(self.unknown_key(key));
+        };
+        if let Some((_, seat)) = self.schema().seat_entry(key)
+            && !(1..=MAX_PLAYERS).contains(&seat)
+        {
+            return Err(no_such_seat(seat, MAX_PLAYERS));
+        }
+        if rule.script_type().is_none() {
+            let error = Error::input(format!("`{key}` is not a number"));
+            return Err(error.help("a goal can read a number, or true as 1 and false as 0"));
+        }
+        if self.rule_value(key).is_list() {
+            let error = Error::input(format!("`{key}` is a list here, and not one number"));
+            return Err(match rule.list {
+                Some(ListBy::Seat) => error.help(format!("name one seat, as in `{key}.seat1`")),
+                _ => error,
+            });
+        }
+        Ok(())
     }
 
     /// The name of another rule whose current value makes the game ignore the rule `key`, if any.
@@ -198,6 +222,20 @@ impl Scenario {
         self.rules
             .files()
             .chain(across.flat_map(|value| value.files.value.files()))
+    }
+
+    /// A copy in which `key` names `files`. The rules that the game then ignores are back at their
+    /// defaults.
+    pub fn with_files(&self, key: &str, files: impl IntoIterator<Item = Arc<RuleFile>>) -> Self {
+        let mut next = self.clone();
+        let files = files.into_iter().map(RuleValue::File);
+        next.rules.set(key, RuleValue::List(files.collect()));
+        for other in &self.schema().keys {
+            if next.overriding_rule(&other.name).is_some() {
+                next.rules.set(&other.name, RuleValue::Unset);
+            }
+        }
+        next
     }
 
     /// Every path that this scenario or one of its clones has read.

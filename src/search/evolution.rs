@@ -13,7 +13,7 @@ use crate::error::Result;
 /// opposite. Twelve candidates match the usual rule for an evolution strategy's population, 4 + 3
 /// ln n, when n is about 15 numbers.
 const MIRRORED_PAIRS_PER_GENERATION: usize = 6;
-const POPULATION_SIZE: usize = 2 * MIRRORED_PAIRS_PER_GENERATION;
+pub(crate) const POPULATION_SIZE: usize = 2 * MIRRORED_PAIRS_PER_GENERATION;
 
 /// The first generation's candidates have this standard deviation, as a share of `Gene::scale`. We
 /// chose it by judgement: from the middle of a range, three such deviations nearly reach both ends.
@@ -47,8 +47,9 @@ const MOST_GENERATIONS: u64 = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct Gene {
     pub start: f64,
-    /// The distance between the number's values, or 0 if it can take any value.
-    pub step: f64,
+    /// The candidates' standard deviation never falls below this. A number that moves in steps
+    /// needs a good part of a step here, or all candidates would round to the same value.
+    pub least_std_dev: f64,
     /// The fraction of the number's range that is worth searching; 1 means the whole range.
     /// Candidates are scattered in proportion to this width, but the search may still drift
     /// anywhere in the range.
@@ -70,13 +71,16 @@ pub(crate) struct Generation<'a> {
     pub trials: u64,
 }
 
-/// The state of one run of the evolution strategy, from one starting point. Call `run` only once.
+/// The state of one run of the evolution strategy, from one starting point. Either call `run` once,
+/// or `advance` for each generation.
 pub(crate) struct Evolution {
     /// The point that candidates are drawn around: its starting position, then its position after
     /// each generation.
     pub means: Vec<Vec<f64>>,
     /// The best candidate of each generation.
     pub favourites: Vec<Vec<f64>>,
+    /// How fast the point that candidates are drawn around moves. See [`MEAN_LEARNING_RATE`].
+    pub learning_rate: f64,
     genes: Vec<Gene>,
     /// For each optimised number, the standard deviation with which candidates are drawn.
     spreads: Vec<f64>,
@@ -84,13 +88,11 @@ pub(crate) struct Evolution {
 }
 
 impl Gene {
-    /// Clamps the standard deviation `wanted` to the limits for this gene. If the gene's number
-    /// moves in steps, the result is at least half a step, so that candidates round to different
-    /// values.
+    /// Clamps the standard deviation `wanted` to the limits for this gene.
     fn clamp_std_dev(&self, wanted: f64) -> f64 {
         wanted
             .clamp(MIN_STD_DEV * self.scale, MAX_STD_DEV * self.scale)
-            .max(self.step / 2.0)
+            .max(self.least_std_dev)
     }
 }
 
@@ -102,6 +104,7 @@ impl Evolution {
         Self {
             means: vec![genes.iter().map(|gene| gene.start).collect()],
             favourites: Vec::new(),
+            learning_rate: MEAN_LEARNING_RATE,
             spreads: spreads.collect(),
             genes,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -123,29 +126,40 @@ impl Evolution {
         if trials == 0 || self.genes.is_empty() {
             return Ok(0);
         }
-        for number in 0..generations as usize {
-            let directions = self.draw_directions();
-            let mut candidates = vec![self.mean().to_vec(); POPULATION_SIZE];
-            for (candidate, direction) in candidates.iter_mut().zip(&directions) {
-                for (gene, spread) in self.spreads.iter().enumerate() {
-                    candidate[gene] += spread * direction[gene];
-                }
-            }
-            let mut scores = score(Generation {
-                number,
-                mean: self.mean(),
-                candidates: &candidates,
-                trials,
-            })?;
-            for score in &mut scores {
-                *score = score.max(f64::NEG_INFINITY);
-            }
-            self.update_mean_and_std_devs(&directions, &scores);
-            let best = (0..POPULATION_SIZE).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-            self.favourites
-                .push(candidates.swap_remove(best.unwrap_or(0)));
+        for _ in 0..generations {
+            self.advance(trials, &mut score)?;
         }
         Ok(generations * trials * POPULATION_SIZE as u64)
+    }
+
+    /// Draws one generation with `trials` for each candidate, and learns from what `score` makes of
+    /// it, as in [`Self::run`].
+    pub fn advance(
+        &mut self,
+        trials: u64,
+        score: impl FnOnce(Generation<'_>) -> Result<Vec<f64>>,
+    ) -> Result<()> {
+        let directions = self.draw_directions();
+        let mut candidates = vec![self.mean().to_vec(); POPULATION_SIZE];
+        for (candidate, direction) in candidates.iter_mut().zip(&directions) {
+            for (gene, spread) in self.spreads.iter().enumerate() {
+                candidate[gene] += spread * direction[gene];
+            }
+        }
+        let mut scores = score(Generation {
+            number: self.favourites.len(),
+            mean: self.mean(),
+            candidates: &candidates,
+            trials,
+        })?;
+        for score in &mut scores {
+            *score = score.max(f64::NEG_INFINITY);
+        }
+        self.update_mean_and_std_devs(&directions, &scores);
+        let best = (0..POPULATION_SIZE).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+        self.favourites
+            .push(candidates.swap_remove(best.unwrap_or(0)));
+        Ok(())
     }
 
     /// The point that the next candidates would be drawn around, which is the current best
@@ -186,7 +200,7 @@ impl Evolution {
                 slope += weight * direction[gene];
                 curve += weight * direction[gene] * direction[gene];
             }
-            mean[gene] = (mean[gene] + MEAN_LEARNING_RATE * *spread * slope).clamp(0.0, 1.0);
+            mean[gene] = (mean[gene] + self.learning_rate * *spread * slope).clamp(0.0, 1.0);
             *spread =
                 self.genes[gene].clamp_std_dev(*spread * (1.0 + STD_DEV_LEARNING_RATE * curve));
         }

@@ -9,5 +9,5 @@ mod race;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use evolution::{Evolution, Gene, Generation};
+pub(crate) use evolution::{Evolution, Gene, Generation, POPULATION_SIZE};
 pub(crate) use race::{Evaluator, Look, Race, best_of, weighted_mean};

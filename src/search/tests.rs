@@ -158,7 +158,7 @@ fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford(
 fn continuous_gene_from(start: f64) -> Gene {
     Gene {
         start,
-        step: 0.0,
+        least_std_dev: 0.0,
         scale: 1.0,
     }
 }
@@ -214,7 +214,7 @@ fn an_evolution_crosses_coarse_steps_and_finds_a_peak_at_a_small_scale() {
     for seed in 0..20 {
         let genes = vec![
             Gene {
-                step: 1.0,
+                least_std_dev: 0.5,
                 ..continuous_gene_from(0.0)
             },
             Gene {

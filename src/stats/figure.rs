@@ -98,6 +98,18 @@ pub(crate) struct Figure {
     pub estimate: Estimate,
 }
 
+impl Figure {
+    /// The figure that a goal was judged by, named by the goal's text.
+    pub fn of_goal(judged: &JudgedGoal) -> Self {
+        Self {
+            name: judged.goal.clone(),
+            meaning: Arc::default(),
+            unit: judged.unit,
+            estimate: judged.estimate,
+        }
+    }
+}
+
 /// A list of figures. In JSON it is an object that maps each name to its estimate.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Figures(pub Vec<Figure>);

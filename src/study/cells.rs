@@ -182,7 +182,7 @@ impl Cells {
         let mut largest_overshoot = f64::NEG_INFINITY;
         for (goal, judged) in self.study.baseline().goals.iter().zip(judged) {
             total_shortfall += shortfall(goal, judged, 0.0);
-            largest_overshoot = largest_overshoot.max(relative_overshoot(goal, judged));
+            largest_overshoot = largest_overshoot.max(relative_overshoot(goal, judged, 0.0));
         }
         (
             Verdict::of_all(judged).severity(),

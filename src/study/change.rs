@@ -40,6 +40,17 @@ impl Change {
         }
     }
 
+    /// Whether the two versions gave exactly the same figure, as they do if no game went otherwise.
+    pub fn is_nil(&self) -> bool {
+        let [before, after] = [self.before.value, self.after.value];
+        before == after || (before.is_nan() && after.is_nan())
+    }
+
+    /// Whether only one of the two versions has the figure.
+    pub fn is_one_sided(&self) -> bool {
+        self.before.value.is_nan() != self.after.value.is_nan()
+    }
+
     /// How large the change is, on one scale for all metrics; see [`size_of_change`].
     pub fn size(&self) -> f64 {
         size_of_change(self.unit, self.before.value, self.after.value)

@@ -12,6 +12,9 @@ use crate::stats::{Margin, Tally, Z95};
 /// How many games each cell plays if the user names no number. This many give a 95% interval of
 /// about ±0.3 percentage points on a rate.
 pub(crate) const USUAL_GAMES_EACH: u64 = 100_000;
+/// A search's last check that is unclear is repeated with this many times the games, which halves
+/// its intervals.
+pub(crate) const REPEATED_CHECK_GAMES_MULTIPLE: u64 = 4;
 /// The default number of games at a table where some strategy decides by search. Such a game is
 /// about a thousand times slower than usual.
 const DEFAULT_GAMES_WITH_SEARCHING_PLAYER: u64 = 1000;

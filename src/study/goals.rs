@@ -3,7 +3,15 @@
 use crate::error::{Error, Result};
 use crate::model::RowSchema;
 use crate::scenario::{Goal, Scenario, seat_number};
+use crate::script::KEY_PREFIX;
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
+
+/// A search goes on pulling a figure inwards until it is inside its goal by this many of the last
+/// check's margins of error, because a goal that is barely met cannot be shown to be. We chose this
+/// value by judgement.
+const MARGINS_OF_ROOM_TO_SEEK: f64 = 1.2;
+/// The least and the most that this room may be, as a fraction of the goal's bound.
+const ROOM_TO_SEEK: [f64; 2] = [0.01, 0.25];
 
 /// The figures that a job's goals may name.
 pub(crate) struct MeasurableFigures<'a> {
@@ -80,16 +88,23 @@ impl<'a> MeasurableFigures<'a> {
     /// Refuses a goal that names a missing figure, or has a bound that a rate cannot reach.
     pub fn check(&self, goals: &[Goal]) -> Result<()> {
         for goal in goals {
-            for metric in goal.metrics() {
-                self.unit(metric)
-                    .map_err(|error| error.at(&goal.place_of(metric)))?;
+            let mut units = Vec::new();
+            for name in goal.names() {
+                let unit = match name.strip_prefix(KEY_PREFIX) {
+                    Some(key) => self
+                        .scenario
+                        .check_goal_can_read(key)
+                        .map(|()| Unit::Number),
+                    None => self.unit(name),
+                };
+                units.push(unit.map_err(|error| error.at(&goal.place_of(name)))?);
             }
             // Without this, `death_rate < 40` would be met by any game.
             let too_large = [goal.low, goal.high]
                 .into_iter()
                 .find(|bound| bound.is_finite() && *bound > 1.0);
             if let Some(bound) = too_large
-                && self.unit(&goal.metric)?.is_fraction()
+                && units[0].is_fraction()
             {
                 let error = Error::input(format!(
                     "`{}` runs from 0 to 1, so it cannot reach {bound}",
@@ -122,10 +137,43 @@ pub(crate) fn shortfall(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
     worst
 }
 
-/// How far the measured value lies beyond the goal's nearer bound, as a fraction of that bound. The
-/// result is negative if the value is inside the goal's bounds.
-pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
-    let value = judged.estimate.value;
+/// What a search minimises on its way to `goal`, given the figure at each table and an offset to
+/// add to it. The figures come from `share_of_check` times the games of the search's last check.
+///
+/// This is the [`shortfall`], but it goes on falling ever more gently inside the goal. The tables
+/// are combined by their fourth powers, so that the worst counts most, and a gain at another is
+/// still a gain.
+pub(crate) fn strain<'a>(
+    goal: &Goal,
+    share_of_check: f64,
+    by_table: impl Iterator<Item = (&'a JudgedGoal, f64)>,
+) -> f64 {
+    let [least_room, most_room] = ROOM_TO_SEEK;
+    let mut fourth_powers = 0.0;
+    let mut tables = 0.0;
+    for (judged, offset) in by_table {
+        let margin_of_check = judged.estimate.margin() * share_of_check.sqrt();
+        let bound = judged.estimate.value.clamp(goal.low, goal.high);
+        let relative_margin = margin_of_check / miss_distance_divisor(bound, judged.unit);
+        let wanted_room = (MARGINS_OF_ROOM_TO_SEEK * relative_margin).max(least_room);
+        let room = wanted_room.min(most_room);
+        let mut strain = shortfall(goal, judged, offset);
+        if strain > 0.0 {
+            strain += room / 2.0;
+        } else {
+            let lacking = (room + relative_overshoot(goal, judged, offset)).max(0.0);
+            strain = lacking * lacking / (2.0 * room);
+        }
+        fourth_powers += (strain * strain) * (strain * strain);
+        tables += 1.0;
+    }
+    f64::sqrt(fourth_powers / tables).sqrt()
+}
+
+/// How far the measured value, plus `offset`, lies beyond the goal's nearer bound, as a fraction of
+/// that bound. The result is negative if the value is inside the goal's bounds.
+pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
+    let value = judged.estimate.value + offset;
     let nearer_bound = if goal.low - value > value - goal.high {
         goal.low
     } else {

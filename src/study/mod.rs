@@ -29,9 +29,10 @@ pub(crate) use cell::StudyCell;
 pub(crate) use cells::Cells;
 pub(crate) use change::Change;
 pub(crate) use effort::{
-    Effort, USUAL_GAMES_EACH, WantedMetrics, games_to_play, nth_seed, other_seed,
+    Effort, REPEATED_CHECK_GAMES_MULTIPLE, USUAL_GAMES_EACH, WantedMetrics, games_to_play,
+    nth_seed, other_seed,
 };
-pub(crate) use goals::{MeasurableFigures, shortfall, worst_verdicts};
+pub(crate) use goals::{MeasurableFigures, shortfall, strain, worst_verdicts};
 pub(crate) use grid::{Grid, check_keys, overrides_text};
 pub(crate) use measure::{Measure, NEWCOMER, WIN_RATE};
 pub(crate) use plan::{Study, at_table};

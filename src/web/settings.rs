@@ -21,6 +21,8 @@ pub(super) struct Settings {
     #[serde(default)]
     across: Vec<String>,
     adapt: Option<String>,
+    #[serde(default)]
+    keep: Vec<String>,
     /// Empty for the usual one; so is `games`.
     #[serde(default)]
     seed: String,
@@ -42,6 +44,7 @@ impl Settings {
         if !self.across.is_empty() {
             scenario = scenario.with_across(&self.across)?;
         }
+        scenario = scenario.with_kept(&self.keep)?;
         if let Some(adapt) = &self.adapt {
             scenario = scenario.with_adapt(adapt)?;
         }

@@ -116,6 +116,11 @@ fn each_signal_stops_each_command_and_leaves_the_complete_result() {
             "tune raptor --vary map.caches=15..30 --goal 'rounds > 1'",
             "result.json",
         ),
+        ("effects pig", "result.json"),
+        (
+            "map raptor --count 1 --goal 'start_gap <= 1'",
+            "result.json",
+        ),
         ("report raptor", "raptor/result.json"),
     ] {
         let aside = if result == "result.json" {
@@ -281,6 +286,22 @@ fn a_diff_resumes() {
 fn a_sweep_resumes() {
     assert_resumes(
         "sweep raptor --vary odds.base=51..90 --games 250k",
+        CHECKPOINT,
+    );
+}
+
+#[test]
+fn a_tuning_resumes() {
+    assert_resumes(
+        "tune raptor --goal 'pass_rate in 60%..61%' --goal 'rounds in 9..9.3' --games 20k",
+        CHECKPOINT,
+    );
+}
+
+#[test]
+fn the_drawing_of_maps_resumes() {
+    assert_resumes(
+        "map raptor --goal 'start_gap < 2%' --games 500k",
         CHECKPOINT,
     );
 }

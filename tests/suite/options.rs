@@ -9,13 +9,15 @@ use serde_json::Value as Json;
 use crate::sandbox::Sandbox;
 
 /// A small job for each command. `serve` has tests of its own.
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 20] = [
     "report raptor --set squares=2 --games 20",
     "run raptor",
     "compare raptor rusher balanced",
     "diff raptor --with lives=2",
     "sweep raptor --vary lives=1,2",
-    "tune raptor --vary lives=1,2 --goal 'rounds > 1'",
+    "tune raptor --vary lives=1,2 --vary tier1 --goal 'rounds > 1'",
+    "effects raptor --set squares=4 --games 20",
+    "map raptor --set sight=2 --goal 'start_gap <= 1'",
     "train raptor balanced --vary risk=0..0.2",
     "breakdown raptor --by seat",
     "rules raptor",
@@ -31,15 +33,20 @@ const COMMANDS: [&str; 18] = [
 ];
 
 /// Each flag with a value. A line that starts with a command is for that command alone.
-const FLAGS: [&str; 36] = [
+const FLAGS: [&str; 42] = [
     "--across squares=3,4",
     "--adapt balanced.risk=0.3,0.4",
     "--against cautious",
     "--at 100",
     "--budget 9000",
+    "effects --adapt balanced.risk=0.3",
+    "effects --across lives=1,2",
+    "map --across lives=1,2",
+    "map --set lives=2",
     "--by pass_rate",
     "breakdown --by fate",
     "--check",
+    "--count 1",
     "--engine portable",
     "--events events.csv --games 9",
     "--explain",
@@ -50,6 +57,7 @@ const FLAGS: [&str; 36] = [
     "replay --games 2",
     "--goal 'rounds > 2'",
     "compare --goal 'win_rate.rusher < 0.99'",
+    "--keep tier1.best",
     "--like cards",
     "--log log.csv",
     "--no-rotate",

@@ -175,6 +175,36 @@ fn tune() {
 }
 
 #[test]
+fn tune_with_goals_in_conflict() {
+    let line =
+        "tune pig --vary goal=40..100:10 --goal 'rounds < 6' --goal 'score > 80' --games 1000";
+    snapshot("tune-trade-off", &[&format!("{line} --out out"), "ls out"]);
+}
+
+#[test]
+fn effects() {
+    in_all_formats("effects-pig", "effects pig --games 1000");
+    snapshot(
+        "effects-raptor",
+        &["effects raptor --show death_rate --games 1000"],
+    );
+}
+
+#[test]
+fn map() {
+    let line = "map raptor --set map.files=map.txt --set map.known=true --goal 'start_gap < 10%' --games 10k";
+    snapshot(
+        "map",
+        &[
+            "init raptor",
+            &format!("{line} --out out"),
+            "ls out",
+            "cat out/fair.toml",
+        ],
+    );
+}
+
+#[test]
 fn report() {
     for game in ["irps", "raptor"] {
         let folder = format!("reports/{game}");

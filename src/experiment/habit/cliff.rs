@@ -6,11 +6,13 @@
 //! a *cliff*: one small step of the rule that causes over half of the effect. The effect is due to
 //! a habit if a nudge removes that step's effect, and the step then has the opposite effect.
 
+use std::collections::BTreeMap;
+
 use super::nudges::{Habit, HabitTest, HabitTestDepth, NumericRuleChange, play, rounded_override};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
-use crate::scenario::Override;
+use crate::scenario::{Goal, Override};
 use crate::stats::{Estimate, Verdict, is_significant};
 use crate::study::{Axes, Study, WantedMetrics};
 
@@ -78,6 +80,26 @@ impl HabitTest {
             }
         }
         Ok(None)
+    }
+
+    /// Makes a full test of the change's effect on each of `metrics`, in place of the scenario's
+    /// goals. Returns the habits that it finds, by metric.
+    pub fn find_habit_by_metric(
+        &self,
+        mut metrics: Vec<String>,
+        runner: &Runner,
+    ) -> Result<BTreeMap<String, Habit>> {
+        let mut habits = BTreeMap::new();
+        let mut test = self.clone();
+        while !metrics.is_empty() && !self.nudges.is_empty() {
+            test.before.goals = metrics.iter().map(|name| Goal::never_met(name)).collect();
+            test.after.goals.clone_from(&test.before.goals);
+            let Some(habit) = test.find_habit(HabitTestDepth::Full, runner)? else {
+                break;
+            };
+            habits.insert(metrics.remove(habit.goal), habit);
+        }
+        Ok(habits)
     }
 
     /// An upper bound on the games that [`Self::find_habit`] plays in a quick test.
@@ -160,8 +182,10 @@ impl HabitTest {
             return Ok(false);
         }
         let axes = Axes::of_versions(vec![before, self.after.with_all(&habit.nudge)?]);
-        let cells = Study::new(axes, games, runner)?
-            .measure(&WantedMetrics::Named(Vec::new()), &runner.quiet())?;
+        let cells = Study::new(axes, games, runner)?.measure(
+            &WantedMetrics::Named(Vec::new()),
+            &runner.next_round().quiet(),
+        )?;
         runner.cancel.check()?;
         // When a study compares two versions, its summary's metrics are differences: here, the new
         // rules' figures minus the old rules'.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::engine::{Design, Runner};
 use crate::error::Result;
-use crate::model::Estimates;
+use crate::model::{Estimates, without_rounding_error};
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Estimate, JudgedGoal, Verdict, is_significant};
 
@@ -173,13 +173,13 @@ impl HabitTest {
     ) -> Result<Vec<Habit>> {
         let before = play(&self.before, games, runner)?;
         let after = play(&self.after, games, runner)?;
-        let with_nudges = runner.each(nudges.len(), |index| {
+        let with_nudges = runner.try_each_in_round(nudges.len(), |index, runner| {
             play(&self.after.with_all(&nudges[index])?, games, runner)
-        });
+        })?;
         let mut suspects = Vec::new();
         for (nudge, nudged) in nudges.iter().zip(with_nudges) {
             let mut by_goal = Vec::new();
-            for (goal, nudged) in nudged?.goals.iter().enumerate() {
+            for (goal, nudged) in nudged.goals.iter().enumerate() {
                 let habit = Habit {
                     nudge: nudge.clone(),
                     change: self.change.clone(),
@@ -266,7 +266,7 @@ impl Habit {
 pub(super) fn play(table: &Scenario, games: u64, runner: &Runner) -> Result<NudgeMeasurement> {
     let mut design = Design::of(table, runner.engine)?;
     design.track_goals(&table.goals);
-    let tally = runner.tally(&design, games, None)?;
+    let tally = runner.tally_round(&design, games, None)?;
     let sample = design.sample(&tally, 0);
     Ok(NudgeMeasurement {
         goals: sample.judge_all(&table.goals),
@@ -274,8 +274,6 @@ pub(super) fn play(table: &Scenario, games: u64, runner: &Runner) -> Result<Nudg
     })
 }
 
-/// An override that sets `key` to `value` rounded to twelve significant digits, so that a product
-/// such as 0.08000000000000002 prints as 0.08.
 pub(super) fn rounded_override(key: &str, value: f64) -> Result<Override> {
-    Override::new("set", key, format!("{value:.11e}").parse().unwrap_or(value))
+    Override::new("set", key, without_rounding_error(value))
 }

@@ -6,16 +6,18 @@ use super::evidence::GoalEvidence;
 use super::problem::Tune;
 use super::space::{ChangeSize, KeyOffsets};
 use crate::engine::{Design, Part, Runner};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::habit::{Habit, HabitTestDepth};
 use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
-use crate::study::{Adapted, Effort, designs_by_training, retrain_players, worst_verdicts};
+use crate::study::{Adapted, Effort, designs_by_training, retrain_players, strain, worst_verdicts};
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub offsets: KeyOffsets,
     pub cost: ChangeSize,
+    /// The seed of its games. All the candidates that race each other have the same.
+    pub(super) seed: u64,
     /// How many games this candidate has played at each table.
     pub games: u64,
     /// This candidate's result for each goal, taken from the table where that goal fares worst.
@@ -29,6 +31,12 @@ pub(crate) struct Candidate {
     /// How much `shortfall`, the distance from the goals, would grow if each goal's figure were
     /// worse by one standard error.
     pub(super) noise: f64,
+    /// The parts of `shortfall` and `noise` that come from each goal.
+    pub(super) misses: Vec<Miss>,
+    /// What the search of a large space minimises: see [`strain`].
+    pub(super) strain: f64,
+    /// If a game file fails in play under this candidate's rules: the error's message.
+    pub(super) failure: Option<String>,
     /// The approximate probability that this candidate would meet every goal on fresh games.
     pub(super) chance: f64,
     /// The players' habit that this change works through, if a test has found one. The search then
@@ -45,10 +53,20 @@ pub(crate) struct Candidate {
     pub(super) tables: Vec<ResultsAtTable>,
 }
 
+/// How far a candidate is from one goal, at the table where it is furthest.
+#[derive(Clone, Copy)]
+pub(super) struct Miss {
+    pub shortfall: f64,
+    /// The same, if the goal's figure were worse by one standard error.
+    pub at_worst: f64,
+}
+
 /// What a candidate has played at one table.
 #[derive(Clone, Default)]
 pub(super) struct ResultsAtTable {
     goals: Vec<JudgedGoal>,
+    /// For each goal, the numbers that its figure is made of.
+    pub parts: Vec<Vec<f64>>,
     tally: Option<Tally>,
     players_adapt: bool,
     /// The parameter values that adapting players have learned at this table. Their next training
@@ -57,6 +75,29 @@ pub(super) struct ResultsAtTable {
 }
 
 impl Candidate {
+    /// Whether neither a habit of the players nor an error in play has ruled the candidate out.
+    pub(super) fn is_in_play(&self) -> bool {
+        self.habit.is_none() && self.failure.is_none()
+    }
+
+    /// Has players who adapt go on from what they learned under the rules of `other`.
+    pub(super) fn start_training_from(&mut self, other: &Self) {
+        for (own, theirs) in self.tables.iter_mut().zip(&other.tables) {
+            own.adapted.clone_from(&theirs.adapted);
+        }
+    }
+
+    /// The numbers that the goals' figures are made of, table by table, each with its goal's index.
+    pub(super) fn parts(&self) -> Vec<(usize, f64)> {
+        let mut all = Vec::new();
+        for table in &self.tables {
+            for (goal, parts) in table.parts.iter().enumerate() {
+                all.extend(parts.iter().map(|&part| (goal, part)));
+            }
+        }
+        all
+    }
+
     /// An optimistic distance from the goals, as if each figure were better by two standard errors.
     pub(super) fn shortfall_at_best(&self) -> f64 {
         self.shortfall - 2.0 * self.noise
@@ -71,24 +112,33 @@ impl Candidate {
 
 impl Tune {
     /// Builds the candidate for the key values at `offsets`, with no games played. Returns `None`
-    /// if the game's rules forbid that combination of values.
+    /// if the game's rules forbid that combination of values, or a goal on the rules does. The
+    /// unchanged game is played even if it misses such a goal.
     pub(super) fn candidate(&self, offsets: KeyOffsets) -> Option<Candidate> {
+        let cost = self.space.change_size(&offsets);
         let mut tables = Vec::new();
         for table in self.scenario_at(&offsets).ok()?.table_scenarios().ok()? {
-            table.resolve().ok()?;
+            let rules = table.resolve().ok()?.table.rules;
+            if cost.keys > 0 && !self.limits.allow(tables.len(), &rules) {
+                return None;
+            }
             tables.push(ResultsAtTable {
                 players_adapt: table.seated_adapt().is_some(),
                 ..ResultsAtTable::default()
             });
         }
         Some(Candidate {
-            cost: self.space.change_size(&offsets),
+            cost,
+            seed: self.search_seed(),
             offsets,
             games: 0,
             goals: Vec::new(),
             verdict: Verdict::Unclear,
             shortfall: 0.0,
             noise: 0.0,
+            misses: Vec::new(),
+            strain: 0.0,
+            failure: None,
             chance: 0.0,
             habit: None,
             met_through_habit: false,
@@ -126,45 +176,89 @@ impl Tune {
     ) -> Result<Candidate> {
         let mut next = Candidate {
             games,
-            verdict: Verdict::Met,
-            chance: 1.0,
-            shortfall: 0.0,
             ..candidate.clone()
         };
         let mut scenario = self.scenario_at(&candidate.offsets)?;
-        scenario.seed = self.search_seed();
+        scenario.seed = candidate.seed;
         for (record, table) in next.tables.iter_mut().zip(scenario.table_scenarios()?) {
-            record.play(&table, games, runner)?;
-        }
-        next.goals = worst_verdicts(
-            &scenario.goals,
-            next.tables.iter().map(|table| &table.goals[..]),
-        );
-
-        let mut unlucky_shortfall = 0.0;
-        for goal in 0..next.goals.len() {
-            let mut worst: f64 = 0.0;
-            let mut unlucky_worst: f64 = 0.0;
-            for evidence in self.evidence(&next.tables, games, goal) {
-                let verdict = evidence.verdict(games >= self.most_games_per_candidate());
-                next.verdict = cmp::max_by_key(next.verdict, verdict, |verdict| verdict.severity());
-                next.chance *= evidence.chance_to_meet_goal();
-                worst = worst.max(evidence.shortfall(0.0));
-                unlucky_worst = unlucky_worst
-                    .max(evidence.shortfall(-0.5))
-                    .max(evidence.shortfall(0.5));
+            match record.play(&table, games, runner) {
+                Err(error) if candidate.cost.keys > 0 && self.passes_over(&error) => {
+                    next.failure = Some(error.message().into());
+                    next.verdict = Verdict::Missed;
+                    next.shortfall = f64::INFINITY;
+                    next.strain = f64::INFINITY;
+                    return Ok(next);
+                }
+                outcome => outcome?,
             }
-            next.shortfall += worst;
-            unlucky_shortfall += unlucky_worst;
         }
-        next.noise = unlucky_shortfall - next.shortfall;
+        self.judge(&mut next);
         Ok(next)
+    }
+
+    /// Whether `error` only rules out the change that met it. A game file may fail in play at
+    /// values that its author never meant, and the user did not ask for those.
+    pub(super) fn passes_over(&self, error: &Error) -> bool {
+        self.has_usual_ranges && error.failed_game().is_some()
+    }
+
+    /// Works out the verdict on `candidate` and its distance from the goals, from its games so far.
+    fn judge(&self, candidate: &mut Candidate) {
+        let by_table = candidate.tables.iter().map(|table| &table.goals[..]);
+        candidate.goals = worst_verdicts(&self.scenario.goals, by_table);
+        candidate.verdict = Verdict::Met;
+        candidate.chance = 1.0;
+        candidate.strain = self.strain(candidate, |_, _| 0.0);
+        candidate.misses.clear();
+        for goal in 0..candidate.goals.len() {
+            let mut shortfall: f64 = 0.0;
+            let mut at_worst: f64 = 0.0;
+            for evidence in self.evidence(&candidate.tables, candidate.games, goal) {
+                candidate.verdict =
+                    cmp::max_by_key(candidate.verdict, evidence.verdict(), |one| one.severity());
+                candidate.chance *= evidence.chance_to_meet_goal();
+                shortfall = shortfall.max(evidence.shortfall(0.0));
+                at_worst = at_worst.max(evidence.shortfall(-0.5));
+                at_worst = at_worst.max(evidence.shortfall(0.5));
+            }
+            candidate.misses.push(Miss {
+                shortfall,
+                at_worst,
+            });
+        }
+        candidate.shortfall = candidate.misses.iter().map(|miss| miss.shortfall).sum();
+        let at_worst: f64 = candidate.misses.iter().map(|miss| miss.at_worst).sum();
+        candidate.noise = at_worst - candidate.shortfall;
+    }
+
+    /// The strain that `candidate` would have if each figure were higher by `offset(table, goal)`.
+    pub(super) fn strain(
+        &self,
+        candidate: &Candidate,
+        offset: impl Fn(usize, usize) -> f64,
+    ) -> f64 {
+        let mut total = 0.0;
+        for (index, goal) in self.scenario.goals.iter().enumerate() {
+            let tables = candidate.tables.iter().enumerate();
+            let figures =
+                tables.map(|(table, played)| (&played.goals[index], offset(table, index)));
+            total += strain(goal, candidate.games as f64 / self.games as f64, figures);
+        }
+        total
+    }
+
+    /// Whether the first table may be played with the keys at `offsets`. This is far quicker than
+    /// making a candidate, which checks the players and the other tables too.
+    pub(super) fn seems_allowed(&self, offsets: &[i64]) -> bool {
+        let changed = self.first_table.with_all(&self.space.overrides(offsets));
+        let rules = changed.and_then(|changed| changed.rules_in_play());
+        rules.is_ok_and(|rules| self.limits.allow(0, &rules))
     }
 
     /// How clearly `candidate` meets the goals: the factor by which its confidence intervals could
     /// widen with every goal still met. The result is negative if a goal is missed.
     pub(super) fn room_in_margins_of_error(&self, candidate: &Candidate) -> f64 {
-        if candidate.habit.is_some() {
+        if !candidate.is_in_play() {
             return f64::NEG_INFINITY;
         }
         let evidence = (0..candidate.goals.len())
@@ -193,7 +287,8 @@ impl Tune {
 impl ResultsAtTable {
     fn play(&mut self, table: &Scenario, games: u64, runner: &Runner) -> Result<()> {
         if self.players_adapt {
-            self.adapted = retrain_players(table, games, self.adapted.as_ref(), runner)?;
+            self.adapted =
+                retrain_players(table, games, self.adapted.as_ref(), &runner.next_round())?;
             self.tally = None;
         }
         let designs = designs_by_training(&[(table, self.adapted.as_ref())], |trained| {
@@ -202,11 +297,11 @@ impl ResultsAtTable {
             Ok(design)
         })?;
         let tally = if let [only] = &designs[..] {
-            runner.tally(only, games, self.tally.take())?
+            runner.tally_round(only, games, self.tally.take())?
         } else {
             let part = Part::of(&designs[0]);
             let (tally, _) = Effort::Games(games).spend_across_trainings(
-                runner,
+                &runner.next_round(),
                 part,
                 &designs,
                 |_| Vec::new(),
@@ -215,7 +310,13 @@ impl ResultsAtTable {
             tally
         };
         runner.cancel.check()?;
-        self.goals = designs[0].sample(&tally, 0).judge_all(&table.goals);
+        let sample = designs[0].sample(&tally, 0);
+        self.goals = sample.judge_all(&table.goals);
+        self.parts = table
+            .goals
+            .iter()
+            .map(|goal| sample.parts_of(goal))
+            .collect();
         self.tally = Some(tally);
         Ok(())
     }

@@ -1,19 +1,24 @@
 //! What `tune` finds out beside its answer: which keys matter, and whether the answer holds for
 //! other players.
 
-use std::collections::BTreeMap;
-
-use super::problem::Tune;
+use super::problem::{MOST_KEYS, Tune};
 use crate::engine::Runner;
 use crate::error::Result;
+use crate::experiment::effects::play_each_change;
+use crate::model::RuleValue;
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, is_significant};
-use crate::study::{Axes, Change, Study, WantedMetrics};
+use crate::study::{Axes, Change, Study, WantedMetrics, without_duplicates};
 
 /// The side checks (each key alone, and other strategies) play the games of `tune`'s final check
 /// divided by this, since the answer does not depend on them. We chose this value by judgement, and
 /// did not measure it.
 const SIDE_CHECK_GAMES_DIVISOR: u64 = 5;
+/// Trying each key alone takes at most the budget divided by this. We chose this value by
+/// judgement.
+const KEY_EFFECTS_BUDGET_DIVISOR: u64 = 25;
+/// The same, if the effects decide which keys are searched.
+const KEY_EFFECTS_BUDGET_DIVISOR_IF_TOO_MANY_KEYS: u64 = 4;
 /// If the budget leaves fewer games than this for trying each key alone, that check is skipped,
 /// since it could detect no effect. We chose this value by judgement, and did not measure it.
 const FEWEST_GAMES_FOR_KEY_EFFECTS: u64 = 50;
@@ -21,10 +26,16 @@ const FEWEST_GAMES_FOR_KEY_EFFECTS: u64 = 50;
 /// this many of them. We chose this value by judgement, and did not measure it.
 const MOST_UNORDERED_VALUES_TRIED: i64 = 4;
 
-/// The effect of changing each varied key alone, by the key's index. An entry holds the extreme
-/// value of the key that moved a goal's metric most, at any table, and the change in that metric.
-/// The entry is `None` if no change was significant.
-pub(crate) type KeyEffects = BTreeMap<usize, Option<(Override, Change)>>;
+/// The effect of changing each varied key alone, in the order of the keys.
+pub(crate) type KeyEffects = Vec<KeyEffect>;
+
+pub(crate) struct KeyEffect {
+    pub key: String,
+    pub today: RuleValue,
+    /// The extreme value of the key that moved a goal's metric most, at any table, and the change
+    /// in that metric. It is `None` if no change was significant.
+    pub largest: Option<(Override, Change)>,
+}
 
 /// How the goals fare under the tuned rules when every seat plays one other bundled strategy.
 pub(crate) struct OtherTable {
@@ -36,54 +47,86 @@ pub(crate) struct OtherTable {
 
 impl Tune {
     /// Measures how each varied key moves the goals' metrics when it alone is set to its extreme
-    /// values. Uses at most a tenth of the budget. A key that the rules do not let change alone is
+    /// values. A key that the rules do not let change alone is
     /// left out.
     pub(super) fn key_effects(&self, runner: &Runner) -> Result<KeyEffects> {
         let mut baseline = self.scenario.without_retraining();
         baseline.seed = self.search_seed();
-        baseline.goals.clear();
-        let mut versions = vec![baseline];
         let mut ends = Vec::new();
+        let mut games_per_deal = baseline.games_per_deal();
         for key in 0..self.space.dimensions.len() {
             for end in self.extreme_values_of_key(key) {
-                versions.push(versions[0].with(&end)?);
-                ends.push((key, end));
+                games_per_deal += baseline.with(&end)?.games_per_deal();
+                ends.push(end);
             }
         }
-        let deals = self.budget
-            / 10
-            / self.tables
-            / versions.iter().map(Scenario::games_per_deal).sum::<u64>();
+        let divisor = if self.space.dimensions.len() > MOST_KEYS {
+            KEY_EFFECTS_BUDGET_DIVISOR_IF_TOO_MANY_KEYS
+        } else {
+            KEY_EFFECTS_BUDGET_DIVISOR
+        };
+        let deals = self.budget / divisor / self.tables / games_per_deal;
         let games = (deals * self.scenario.games_per_deal())
             .min(self.games.div_ceil(SIDE_CHECK_GAMES_DIVISOR));
         if games < FEWEST_GAMES_FOR_KEY_EFFECTS {
             return Ok(KeyEffects::new());
         }
-        versions[0] = versions[0].with_games(games);
-        let metrics: Vec<&String> = self.scenario.goals.iter().flat_map(Goal::metrics).collect();
-        let study = Study::new(Axes::of_versions(versions), games, runner)?;
-        let cells = study.measure(&WantedMetrics::named(metrics.iter().copied()), runner)?;
+        let metrics =
+            without_duplicates(self.scenario.goals.iter().flat_map(Goal::metrics).cloned());
+        let outcomes = play_each_change(&baseline.with_games(games), &ends, &metrics, runner)?;
         runner.cancel.check()?;
 
         let comparisons = ends.len() * metrics.len() * self.tables as usize;
-        let mut effects: KeyEffects = ends.iter().map(|&(key, _)| (key, None)).collect();
-        for cell in cells.all().iter().filter(|cell| cell.key.version > 0) {
-            let (key, end) = &ends[cell.key.version - 1];
-            for change in cell
-                .changes
-                .iter()
-                .filter(|change| metrics.contains(&&change.name))
-            {
-                let appears = change.before.value.is_nan() != change.after.value.is_nan();
-                let is_largest = effects[key]
-                    .as_ref()
-                    .is_none_or(|(_, other)| change.size().total_cmp(&other.size()).is_ge());
-                if is_largest && (appears || is_significant(&change.change, comparisons)) {
-                    effects.insert(*key, Some((end.clone(), change.clone())));
+        let mut effects = KeyEffects::new();
+        for dimension in &self.space.dimensions {
+            let key = dimension.values.key();
+            let mut real = Vec::new();
+            let mut is_tried = false;
+            for (end, outcome) in ends.iter().zip(&outcomes) {
+                let changes = match outcome {
+                    Ok(changes) if end.key() == key => changes,
+                    Err(error) if !self.passes_over(error) => return Err(error.clone()),
+                    _ => continue,
+                };
+                is_tried = true;
+                for (_, change) in changes {
+                    if change.is_one_sided() || is_significant(&change.change, comparisons) {
+                        real.push((end.clone(), change.clone()));
+                    }
                 }
             }
+            let largest = real
+                .into_iter()
+                .max_by(|(_, a), (_, b)| a.size().total_cmp(&b.size()));
+            effects.extend(is_tried.then(|| KeyEffect {
+                key: key.into(),
+                today: dimension.today.clone(),
+                largest,
+            }));
         }
         Ok(effects)
+    }
+
+    /// If there are more keys than a search can handle, as with a large sheet, keeps those with the
+    /// largest `effects`. Returns how many keys it leaves out.
+    pub(super) fn keep_strongest_keys(&mut self, effects: &KeyEffects) -> usize {
+        let surplus = self.space.dimensions.len().saturating_sub(MOST_KEYS);
+        let mut ranked = Vec::new();
+        for dimension in &self.space.dimensions {
+            let key = dimension.values.key();
+            let effect = effects.iter().find(|effect| effect.key == key);
+            let largest = effect.and_then(|effect| effect.largest.as_ref());
+            ranked.push((
+                key.to_owned(),
+                largest.map_or(0.0, |(_, change)| change.size()),
+            ));
+        }
+        ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        ranked.truncate(MOST_KEYS);
+        self.space
+            .dimensions
+            .retain(|dimension| ranked.iter().any(|(key, _)| key == dimension.values.key()));
+        surplus
     }
 
     /// The lowest and highest valid values of the key with index `key`, while the other keys stay
@@ -157,14 +200,14 @@ impl Tune {
             !across.seats_strategies() && !tuned.is_param_key(across.values.key())
         });
         rules.goals.clear();
-        let tables = runner.each(strategies.len(), |index| {
+        let tables = runner.try_each_in_round(strategies.len(), |index, runner| {
             self.judge_goals_for_other_strategy(
                 rules.all_playing(&strategies[index])?,
                 &strategies,
                 runner,
             )
-        });
-        tables.into_iter().filter_map(Result::transpose).collect()
+        })?;
+        Ok(tables.into_iter().flatten().collect())
     }
 
     /// Plays `scenario`, and judges each of `tune`'s goals at the table where it fares worst. Skips

@@ -14,10 +14,6 @@ pub(super) const SURE_WIDTH_FACTOR: f64 = 3.0 / Z95;
 /// seat. It is smaller because a gap's interval is already widened for comparing many pairs. We
 /// chose this value by judgement, and did not measure it.
 const SURE_WIDTH_FACTOR_FOR_GAP_METRIC: f64 = 1.15;
-/// Once a candidate has had all the games that the search allows, it needs only this fraction of an
-/// interval to spare to count as meeting a goal. That is 0.7 standard errors, so a check on fresh
-/// games will agree in about three runs out of four.
-const LAST_LOOK_WIDTH_FACTOR: f64 = 0.7 / Z95;
 
 // The next three constants are fractions of the games that `tune`'s final check plays. We chose
 // them by judgement, and did not measure them.
@@ -46,9 +42,10 @@ pub(super) struct GoalEvidence<'a> {
 impl GoalEvidence<'_> {
     /// Predicts the verdict on this goal if the candidate were checked on fresh games. To count as
     /// met, the figure must be inside the goal by that check's margin of error, plus an allowance
-    /// for sampling error in both the check and the search.
-    pub fn verdict(&self, is_last_look: bool) -> Verdict {
-        // `check_width`, `sure` and `luck` are all multiples of the width of the confidence
+    /// for sampling error in both the check and the search. Once the candidate has played as many
+    /// games as the check, it only has to be surely inside, since a close call gets a longer check.
+    pub fn verdict(&self) -> Verdict {
+        // `check_width`, `sure` and `needed` are all multiples of the width of the confidence
         // interval from the search's games.
         let check_width = self.share_of_check.sqrt();
         let sure = if self.judged.unit == Unit::Gap {
@@ -56,11 +53,11 @@ impl GoalEvidence<'_> {
         } else {
             SURE_WIDTH_FACTOR
         };
-        let luck = if is_last_look {
-            LAST_LOOK_WIDTH_FACTOR
+        let needed = if check_width < 1.0 {
+            check_width + sure * check_width.hypot(1.0)
         } else {
             sure
-        } * check_width.hypot(1.0);
+        };
 
         let is_undefined = self.judged.estimate.value.is_nan()
             && self.share_of_check > GAMES_SHARE_BEFORE_UNDEFINED_MISSES;
@@ -72,7 +69,7 @@ impl GoalEvidence<'_> {
             || self.verdict_at_width(sure - check_width) == Verdict::Missed
         {
             Verdict::Missed
-        } else if self.verdict_at_width(check_width + luck) == Verdict::Met
+        } else if self.verdict_at_width(needed) == Verdict::Met
             && self.share_of_check > GAMES_SHARE_BEFORE_GOAL_CAN_BE_MET
         {
             Verdict::Met
@@ -142,11 +139,7 @@ impl GoalEvidence<'_> {
         }
     }
 
-    /// The goal's verdict if the confidence interval were `width` times as wide. A `width` below
-    /// 0.01 counts as 0.01, because multiplying an infinite end by zero would give NaN.
     fn verdict_at_width(&self, width: f64) -> Verdict {
-        let estimate = self.judged.estimate;
-        let widened = estimate.map(|end| estimate.value + width.max(0.01) * (end - estimate.value));
-        self.goal.verdict(&widened, self.judged.leeway)
+        self.goal.verdict_at_width(self.judged, width)
     }
 }

@@ -82,8 +82,10 @@ impl TuneSearch<'_> {
         let unchanged_shortfall = self.candidates[0].shortfall;
         let candidate = &mut self.candidates[index];
         for test in tests {
-            let Some(habit) = test.find_habit(depth, self.runner)? else {
-                continue;
+            let habit = match test.find_habit(depth, self.runner) {
+                Ok(Some(habit)) => habit,
+                Err(error) if !self.tune.passes_over(&error) => return Err(error),
+                _ => continue,
             };
             candidate.habit = Some(habit);
             candidate.met_through_habit = candidate.shortfall == 0.0;
@@ -102,10 +104,8 @@ impl TuneSearch<'_> {
     fn habit_tests(&self, candidate: &Candidate) -> Result<Vec<HabitTest>> {
         let unchanged = &self.candidates[0];
         let mut tests = self.habit_tests_between(&unchanged.offsets, unchanged, candidate)?;
-        for key in changed_keys(&candidate.offsets)
-            .into_iter()
-            .filter(|_| candidate.cost.keys > 1)
-        {
+        let changed = changed_keys(&candidate.offsets);
+        for &key in changed.iter().filter(|_| changed.len() > 1) {
             let mut without_key = candidate.offsets.clone();
             without_key[key] = 0;
             if self.tune.candidate(without_key.clone()).is_some() {

@@ -42,7 +42,7 @@ impl<'a> LocalSearch<'a> {
     /// out, and those that move as many keys further are ranked lower.
     pub fn choose_parents(&mut self, candidates: &[Candidate], ceiling: Option<ChangeSize>) {
         let mut ranked = Vec::new();
-        for candidate in candidates {
+        for candidate in candidates.iter().filter(|one| one.failure.is_none()) {
             let excess_cost = match ceiling {
                 Some(ceiling) if candidate.cost.keys > ceiling.keys => continue,
                 Some(ceiling) if candidate.cost.keys == ceiling.keys => {
@@ -137,7 +137,7 @@ impl<'a> LocalSearch<'a> {
     fn move_keys_randomly(&mut self, child: &mut KeyOffsets, keys: &[usize]) {
         for &key in keys {
             let dimension = &self.space.dimensions[key];
-            let longest = ((dimension.highest - dimension.lowest) as f64 / 2.0).max(2.0);
+            let longest = (dimension.steps() as f64 / 2.0).max(2.0);
             let shortest = (longest / 1000.0).max(1.0);
             let length = (shortest
                 * (longest / shortest).powf(self.random.random::<f64>().powf(1.5)))

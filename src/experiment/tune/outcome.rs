@@ -7,6 +7,7 @@ use super::checks::{KeyEffects, OtherTable};
 use super::evidence::SURE_WIDTH_FACTOR;
 use super::problem::Tune;
 use super::search::TuneSearch;
+use super::trade_off::TradeOff;
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::experiment::habit::Habit;
@@ -14,15 +15,14 @@ use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
 use crate::study::{
-    Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, WantedMetrics, overrides_text,
+    Axes, Cells, Effort, REPEATED_CHECK_GAMES_MULTIPLE, Study, StudyCell, USUAL_GAMES_EACH,
+    WantedMetrics, overrides_text,
 };
 
 /// The final check plays enough games that the distance from each figure to its goal's bound should
 /// be this many margins of error. That distance is then 4.3 standard errors: the interval needs 2
 /// of them, and in 99 runs of 100 bad luck takes less than the other 2.3.
 const FINAL_CHECK_ROOM_TO_INTERVAL_RATIO: f64 = 2.2;
-/// An unclear final check is repeated with this many times the games, which halves its intervals.
-const REPEATED_CHECK_GAMES_MULTIPLE: u64 = 4;
 
 pub(crate) struct Tuned {
     pub tune: Tune,
@@ -40,6 +40,8 @@ pub(crate) struct Tuned {
     /// change is smaller than the best one.
     pub habits: Vec<Habit>,
     pub effects: KeyEffects,
+    /// It is empty if the search found a change that meets the goals.
+    pub trade_off: TradeOff,
     pub other_tables: Vec<OtherTable>,
     pub search: SearchRecord,
 }
@@ -55,29 +57,40 @@ pub(crate) struct SearchRecord {
     pub tried: usize,
     /// Whether the search ruled out every change that is smaller than the one it chose.
     pub thorough: bool,
+    /// How many keys were not searched, because there were too many.
+    pub keys_left_out: usize,
 }
 
 impl Tune {
     /// Searches for the smallest change that meets the goals, and checks that change on fresh
     /// games. If the job is cancelled, returns the best change so far, with as much of the check as
     /// was played.
-    pub fn measure(self, runner: &Runner) -> Result<Tuned> {
-        let games_before = runner.usage().games;
+    pub fn measure(mut self, runner: &Runner) -> Result<Tuned> {
+        let games_before = runner.games_counted();
         let quiet = runner.quiet();
         // Tell the progress bar how many games to expect: the budget, the final check of the game
         // before and after the change, and an allowance for the checks of other strategies.
         runner.announce_games(
             self.budget + 2 * self.final_check_games_per_version() + self.games * self.tables,
         );
-        let mut search = TuneSearch::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
+        let keys_left_out = self.keep_strongest_keys(&effects);
+        let mut search = TuneSearch::new(&self, runner, games_before);
         unless_cancelled(search.run())?;
+        let mut trade_off = TradeOff::default();
+        if search.answer.is_some() && search.smallest_passing_change().is_none() {
+            trade_off = unless_cancelled(search.find_trade_off())?.unwrap_or_default();
+            // Those games may have shown that a candidate meets the goals after all.
+            search.answer = search.smallest_passing_change().or(search.answer);
+        }
+        let failure_warning = search.failure_warning();
 
         let mut record = SearchRecord {
             budget: self.budget,
             games: search.games_spent(),
             tried: search.candidates.len(),
-            thorough: search.is_thorough,
+            thorough: search.is_thorough && keys_left_out == 0,
+            keys_left_out,
         };
         let mut best = None;
         let mut runners_up = Vec::new();
@@ -104,11 +117,12 @@ impl Tune {
         let other_tables = unless_cancelled(other_tables)?.unwrap_or_default();
 
         let mut summary = Summary {
-            games: runner.usage().games - games_before,
+            games: runner.games_counted() - games_before,
             is_partial: runner.cancel.is_cancelled(),
             metrics: last_version_cells(&check)[check.worst_table()].metrics(),
             ..check.summary()
         };
+        summary.warnings.extend(failure_warning);
         if let Some(Candidate {
             habit: Some(habit), ..
         }) = &best
@@ -126,6 +140,7 @@ impl Tune {
             runners_up,
             habits,
             effects,
+            trade_off,
             other_tables,
             search: record,
         })
@@ -179,7 +194,7 @@ impl Tune {
     /// at the budget.
     fn final_check_games_multiple(&self, best: &Candidate) -> u64 {
         let clearance = self.room_in_margins_of_error(best).abs();
-        if clearance < SURE_WIDTH_FACTOR {
+        if clearance < SURE_WIDTH_FACTOR && best.verdict != Verdict::Met {
             return u64::MAX;
         }
         (best.games as f64 / self.games as f64
@@ -203,8 +218,8 @@ impl Tune {
             axes.versions[0] = versions[0].with_games(games);
         }
         let has_precision = axes.versions[0].precision.is_some();
-        let check =
-            Study::new(axes, USUAL_GAMES_EACH, runner)?.measure(&WantedMetrics::All, runner)?;
+        let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
+        let check = study.measure(&WantedMetrics::All, &runner.next_round())?;
         // The saved scenario holds one number of games, and running it must reproduce this check. A
         // target precision gives each table a different number, and changes how long players train.
         // So play the check again with a fixed number of games.

@@ -1,5 +1,7 @@
 //! Checks the input of `tune`: the keys that it may change, its goals, and its budget of games.
 
+use super::limits::RuleLimits;
+use super::ranges::VariedKeys;
 use super::space::SearchSpace;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
@@ -14,19 +16,23 @@ use crate::study::{
 /// The default budget of `tune` is this many times the games that the final check of its answer
 /// plays at all tables. We chose this value by judgement, and did not measure it.
 const DEFAULT_BUDGET_IN_FINAL_CHECKS: u64 = 80;
-/// If players are retrained for each candidate, the default budget is this many times the final
-/// check's games. Retraining makes evaluating a candidate cost about 16 times as many games. We
-/// chose this value by judgement, and did not measure it.
-const DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_ADAPTING: u64 = 300;
-/// The most keys that `tune` may vary. Listing their combinations by size of change takes memory
+/// The default budget is this many times the final check's games if the search is a long one: if it
+/// has a large space to cover, or if players are retrained for each candidate, which makes one cost
+/// about 16 times as many games.
+const DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_LONG: u64 = 300;
+/// The most keys that `tune` varies. Listing their combinations by size of change takes memory
 /// that grows with the square of the number of keys. We chose this value by judgement, and did not
 /// measure it.
-const MOST_KEYS: usize = 64;
+pub(super) const MOST_KEYS: usize = 64;
 
 /// A `tune` job whose input has all been checked, ready to run.
 pub(crate) struct Tune {
     pub scenario: Scenario,
     pub space: SearchSpace,
+    /// Whether some keys are searched in their usual ranges, and not in ones that the user gave.
+    pub has_usual_ranges: bool,
+    pub(super) limits: RuleLimits,
+    pub(super) first_table: Scenario,
     /// How many fresh games the final check of the answer plays at each table. The check may play
     /// more if this number would leave the verdict unclear.
     pub(super) games: u64,
@@ -37,11 +43,11 @@ pub(crate) struct Tune {
 
 impl Tune {
     pub fn prepare(scenario: &Scenario, request: &TuneRequest, runner: &Runner) -> Result<Self> {
-        let keys: Vec<Vary> = request
-            .vary
-            .iter()
-            .map(|text| Vary::parse_for_search(text))
-            .collect::<Result<_>>()?;
+        let scenario = &scenario.with_kept(&request.keep)?;
+        let VariedKeys {
+            keys,
+            has_usual_ranges,
+        } = VariedKeys::new(scenario, &request.vary)?;
         if scenario.goals.is_empty() {
             let error = Error::input("`tune` has no goal to aim at");
             return Err(error
@@ -49,7 +55,7 @@ impl Tune {
                 .example("goal", "seat_gap < 0.02"));
         }
         check_keys_take_effect(scenario, &keys)?;
-        if !(1..=MOST_KEYS).contains(&keys.len()) {
+        if keys.len() > MOST_KEYS && !has_usual_ranges {
             return Err(Error::input(format!(
                 "`tune` varies 1 to {MOST_KEYS} keys, not {}",
                 keys.len()
@@ -80,14 +86,17 @@ impl Tune {
         let mut tune = Self {
             scenario: scenario.clone(),
             space,
+            has_usual_ranges,
+            limits: RuleLimits::new(scenario, has_usual_ranges)?,
+            first_table: tables[0].scenario.clone(),
             games,
             tables: tables.len() as u64,
             budget: 0,
         };
         let usual = games
             * tune.tables
-            * if tune.adapts() {
-                DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_ADAPTING
+            * if tune.adapts() || tune.space.is_large() {
+                DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_LONG
             } else {
                 DEFAULT_BUDGET_IN_FINAL_CHECKS
             };
@@ -112,13 +121,6 @@ impl Tune {
     /// answer uses the scenario's seed, so its games are fresh and `run` can reproduce its figures.
     pub(super) fn search_seed(&self) -> u64 {
         other_seed(self.scenario.seed, "tune")
-    }
-
-    /// The most games that the search gives one candidate, except when it settles narrow verdicts
-    /// at its end. This is twice the final check's games, so that the search's estimate is more
-    /// precise than the check's.
-    pub(super) fn most_games_per_candidate(&self) -> u64 {
-        2 * self.games
     }
 
     /// An upper bound on the games, with any retraining of players, that it takes to evaluate a new

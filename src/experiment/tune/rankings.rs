@@ -8,6 +8,8 @@ use super::evidence::SURE_WIDTH_FACTOR;
 use super::search::TuneSearch;
 use super::space::{ChangeSize, changed_keys};
 use crate::stats::Verdict;
+use crate::study::overrides_text;
+use crate::text::counted;
 
 /// `tune` lists at most this many other changes that meet the goals or, if none does, this many
 /// further near misses. We chose this value by judgement, and did not measure it.
@@ -99,11 +101,11 @@ impl TuneSearch<'_> {
             })
     }
 
-    /// The indexes of the candidates that no test for habits has rejected, closest to the goals
+    /// The indexes of the candidates that are still in play, closest to the goals
     /// first. Each distance is taken one standard error worse than measured, so that luck counts
     /// for less.
     pub fn closest_to_goals(&self) -> Vec<usize> {
-        let mut nearest = self.indexes_where(|one| one.habit.is_none());
+        let mut nearest = self.indexes_where(Candidate::is_in_play);
         nearest.sort_by_key(|&index| self.candidates[index].cost);
         self.lowest_first(nearest, Candidate::shortfall_at_worst)
     }
@@ -118,7 +120,7 @@ impl TuneSearch<'_> {
             .map(Candidate::shortfall_at_worst)
             .fold(f64::INFINITY, f64::min);
         let open = self.indexes_where(|one| {
-            one.habit.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat
+            one.is_in_play() && one.games < self.tune.games && one.shortfall_at_best() < to_beat
         });
         self.lowest_first(open, Candidate::shortfall_at_best)
     }
@@ -131,7 +133,7 @@ impl TuneSearch<'_> {
         let interest = self.worth_trying_filter();
         let doubtful = self.indexes_where(|one| {
             one.verdict == Verdict::Unclear
-                && one.games < self.tune.most_games_per_candidate()
+                && one.games < self.most_games_per_candidate
                 && self.is_worth_trying(&one.offsets, one.cost, &interest)
         });
         self.lowest_first(doubtful, |one| {
@@ -185,7 +187,19 @@ impl TuneSearch<'_> {
             .collect()
     }
 
-    fn indexes_where(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
+    /// Says that some candidates were passed over because the game failed in play, if any were.
+    pub fn failure_warning(&self) -> Option<String> {
+        let failed = self.indexes_where(|one| one.failure.is_some()).len();
+        let smallest = &self.candidates[self.smallest_change_where(|one| one.failure.is_some())?];
+        Some(format!(
+            "passed over {} with which the game fails; the smallest is `{}`: {}",
+            counted(failed as u64, "change"),
+            overrides_text(&self.tune.space.overrides(&smallest.offsets)),
+            smallest.failure.as_ref()?
+        ))
+    }
+
+    pub fn indexes_where(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
         (0..self.candidates.len())
             .filter(|&index| is_wanted(&self.candidates[index]))
             .collect()
@@ -197,7 +211,7 @@ impl TuneSearch<'_> {
             .min_by_key(|&index| self.candidates[index].cost)
     }
 
-    fn lowest_first(&self, indexes: Vec<usize>, key: impl Fn(&Candidate) -> f64) -> Vec<usize> {
+    pub fn lowest_first(&self, indexes: Vec<usize>, key: impl Fn(&Candidate) -> f64) -> Vec<usize> {
         let mut keyed: Vec<_> = indexes
             .into_iter()
             .map(|index| (key(&self.candidates[index]), index))

@@ -6,12 +6,13 @@
 //!
 //! New candidates have two sources. One lists every combination of values in order of cost, which
 //! in a small space rules out everything cheaper than the answer. The other is a local search,
-//! without which a large space would never yield an answer.
+//! which builds on the candidates that have come closest. If these two find nothing early in a
+//! large space, `evolve.rs` takes over for a while.
 //!
 //! We chose this file's constants by judgement. The tests compare the search's answers with those
 //! of exhaustive sweeps.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::candidate::Candidate;
 use super::evidence::SURE_WIDTH_FACTOR;
@@ -21,12 +22,15 @@ use super::space::{KeyOffsets, SmallestChangesFirst};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::search::{Evaluator, Look, Race};
-use crate::stats::{Figure, Figures, JudgedGoal, Verdict};
+use crate::stats::{Figure, Verdict};
 use crate::study::overrides_text;
 
 /// The search first plays the game with no key changed, and stops doing so once this percentage of
 /// its budget is spent.
 const UNCHANGED_GAME_BUDGET_PERCENT: u64 = 10;
+/// In a large space, the search looks for a change of a few keys on this percentage of its budget,
+/// before it turns to the evolution.
+const SMALL_CHANGES_FIRST_BUDGET_PERCENT: u64 = 3;
 /// The search tries new candidates until this percentage of its budget is spent.
 const NEW_CANDIDATES_UNTIL_BUDGET_PERCENT: u64 = 80;
 /// While no candidate meets the goals, candidates with unclear verdicts get more games until this
@@ -38,6 +42,20 @@ const RETEST_SMALLER_CHANGES_UNTIL_BUDGET_PERCENT: u64 = 93;
 /// The smallest change that meets the goals gets more games, to confirm that it does, until this
 /// percentage of the search's budget is spent.
 const CONFIRM_BEST_UNTIL_BUDGET_PERCENT: u64 = 96;
+
+/// The search leaves the budget divided by this for the final check, in case it needs extra games.
+const FINAL_CHECK_BUDGET_DIVISOR: u64 = 6;
+/// While new candidates are being tried, one gets at most the budget divided by this, or twice the
+/// games of the final check if that is more.
+const CANDIDATE_BUDGET_DIVISOR: u64 = 36;
+/// After that, a candidate gets at most the games that are left divided by this. The final check of
+/// a close call plays twice a candidate's games under both the old rules and the new, so it can
+/// still be paid for.
+const LAST_LOOKS_BUDGET_DIVISOR: u64 = 5;
+
+/// In deciding whether a close call is worth more games, its figures are taken to be this many
+/// margins of error better than they look.
+const BAD_LUCK_IN_MARGINS: f64 = 0.2;
 
 /// A new candidate first plays the games of `tune`'s final check divided by this. Doubling its
 /// games nine times then brings it up to the final check's number.
@@ -57,6 +75,9 @@ const FEWEST_CANDIDATES_WITH_LONGER_LOOKS: u64 = 2000;
 /// The search tries at most this many candidates, since its memory and bookkeeping grow with their
 /// number. A budget that would pay for more gives each new candidate more games instead.
 const MOST_CANDIDATES: u64 = 100_000;
+/// In a large space, first looks are so long that the budget pays for this many at most. With
+/// shorter ones, setting a candidate up takes longer than playing it.
+const MOST_CANDIDATES_IN_LARGE_SPACE: u64 = 16_000;
 
 /// The search's first round tries this many new candidates. The number is small so that little is
 /// wasted if a tiny change already meets the goals.
@@ -83,9 +104,10 @@ pub(super) struct TuneSearch<'a> {
     pub candidates: Vec<Candidate>,
     /// The index of the candidate that the search has settled on, once it has.
     pub answer: Option<usize>,
-    /// The games that the search may play: nine tenths of `tune`'s budget. The other tenth is kept
-    /// in case the final check of the answer needs extra games.
+    /// The games that the search may play: `tune`'s budget, less what is left for the final check.
     pub budget: u64,
+    /// At each table.
+    pub most_games_per_candidate: u64,
     /// The games played so far in quick tests of whether a change works only through a habit of the
     /// players. These games count against the budget.
     pub glance_games: u64,
@@ -100,13 +122,16 @@ pub(super) struct TuneSearch<'a> {
     /// Every combination of the keys' values that has been considered, valid or not, so that none
     /// is tried twice.
     known: HashSet<KeyOffsets>,
+    /// Where each combination that has played is in `candidates`.
+    indexes: HashMap<KeyOffsets, usize>,
     cheapest_first: SmallestChangesFirst,
     local_search: LocalSearch<'a>,
-    first_look: u64,
+    pub first_look: u64,
 }
 
 impl<'a> TuneSearch<'a> {
-    pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
+    /// The runner's games beyond `games_before` count against the budget.
+    pub fn new(tune: &'a Tune, runner: &'a Runner, games_before: u64) -> Self {
         let mut first_look = (tune.games / FIRST_LOOK_GAMES_DIVISOR)
             .max(FEWEST_FIRST_LOOK_GAMES.min(tune.games / 8));
         first_look = first_look.min(tune.budget / tune.tables / FEWEST_AFFORDABLE_CANDIDATES);
@@ -118,17 +143,23 @@ impl<'a> TuneSearch<'a> {
                 .min(affordable)
                 .max(least);
         }
+        if tune.space.is_large() {
+            first_look = first_look.max(tune.budget / tune.tables / MOST_CANDIDATES_IN_LARGE_SPACE);
+        }
         Self {
             tune,
             runner,
             candidates: Vec::new(),
             answer: None,
-            budget: tune.budget - tune.budget / 10,
+            budget: tune.budget - tune.budget / FINAL_CHECK_BUDGET_DIVISOR,
+            most_games_per_candidate: (tune.budget / tune.tables / CANDIDATE_BUDGET_DIVISOR)
+                .max(2 * tune.games),
             glance_games: 0,
             full_test_games: 0,
             is_thorough: false,
-            games_before: runner.usage().games,
+            games_before,
             known: HashSet::new(),
+            indexes: HashMap::new(),
             cheapest_first: SmallestChangesFirst::new(&tune.space),
             local_search: LocalSearch::new(&tune.space, tune.search_seed()),
             first_look: first_look
@@ -139,13 +170,17 @@ impl<'a> TuneSearch<'a> {
 
     /// The games that have come out of the budget so far.
     pub fn games_spent(&self) -> u64 {
-        self.runner.usage().games - self.games_before - self.full_test_games
+        self.runner.games_counted() - self.games_before - self.full_test_games
     }
 
     pub fn run(&mut self) -> Result<()> {
         self.play_unchanged()?;
         loop {
-            self.find_smallest_passing_change()?;
+            if self.tune.space.is_large() {
+                self.search_large_space()?;
+            }
+            self.find_smallest_passing_change(self.budget)?;
+            self.settle_smaller_changes()?;
             self.is_thorough = !self
                 .cheapest_first
                 .has_smaller_than(self.worth_trying_filter().ceiling)
@@ -174,12 +209,41 @@ impl<'a> TuneSearch<'a> {
         }
     }
 
+    /// Finds some change that meets the goals, and strips it of what it does not need.
+    fn search_large_space(&mut self) -> Result<()> {
+        let limit = self.games_spent() + self.percent_of_budget(SMALL_CHANGES_FIRST_BUDGET_PERCENT);
+        self.find_smallest_passing_change(limit)?;
+        self.evolve_until_goals_are_met()?;
+        self.take_changes_back()
+    }
+
+    /// Spends what is left of the budget on the changes that are smaller than the leader, and were
+    /// too close to call in the games that a candidate usually gets.
+    fn settle_smaller_changes(&mut self) -> Result<()> {
+        let left = self.tune.budget.saturating_sub(self.games_spent());
+        let affordable = left / self.tune.tables / LAST_LOOKS_BUDGET_DIVISOR;
+        if self.smallest_passing_change().is_none() || affordable <= self.most_games_per_candidate {
+            return Ok(());
+        }
+        let usual = std::mem::replace(&mut self.most_games_per_candidate, affordable);
+        let limit = self.games_spent().midpoint(self.budget);
+        let mut settled = HashSet::new();
+        while let Some(&index) = self.promising_unclear_candidates().iter().find(|&index| {
+            self.candidates[*index].games >= self.tune.games && !settled.contains(index)
+        }) {
+            settled.insert(index);
+            self.settle(index, limit)?;
+        }
+        self.most_games_per_candidate = usual;
+        Ok(())
+    }
+
     /// Plays the game with no key changed until its verdict on the goals is clear. If that takes
     /// many games, new candidates get more games too, or the local search would be steered by
     /// noise.
     fn play_unchanged(&mut self) -> Result<()> {
         let tune = self.tune;
-        self.add_candidate_if_new(tune.space.zero_offsets())?;
+        self.add_candidates(&[tune.space.zero_offsets()])?;
         let longest = (self.budget / tune.tables / FEWEST_CANDIDATES_WITH_LONGER_LOOKS)
             .clamp(self.first_look, tune.games);
         while let Some(unchanged) = self.candidates.first() {
@@ -205,10 +269,10 @@ impl<'a> TuneSearch<'a> {
 
     /// Searches for the smallest change that meets the goals. Each round tries new candidates and
     /// gives more games to those with unclear verdicts, until no candidate is left to try or
-    /// to retest, or the budget runs short.
-    fn find_smallest_passing_change(&mut self) -> Result<()> {
+    /// to retest, or the search has spent `limit` games or most of its budget.
+    fn find_smallest_passing_change(&mut self, limit: u64) -> Result<()> {
         let mut size = FEWEST_NEW_CANDIDATES_PER_ROUND;
-        loop {
+        while self.games_spent() < limit {
             self.publish();
             let had_leader = self.smallest_passing_change().is_some();
             let round_budget = self.price_of_first_looks(size);
@@ -235,29 +299,36 @@ impl<'a> TuneSearch<'a> {
                     self.percent_of_budget(NEW_CANDIDATES_UNTIL_BUDGET_PERCENT),
                 )?;
             }
-            let limit = self.percent_of_budget(if had_leader {
+            let retest_limit = self.percent_of_budget(if had_leader {
                 RETEST_SMALLER_CHANGES_UNTIL_BUDGET_PERCENT
             } else {
                 RETEST_UNCLEAR_UNTIL_BUDGET_PERCENT
             });
-            has_played |=
-                self.run_race_round(&self.promising_unclear_candidates(), round_budget, limit)?;
+            has_played |= self.run_race_round(
+                &self.promising_unclear_candidates(),
+                round_budget,
+                retest_limit,
+            )?;
             let was_set_aside = self.quick_test_all_for_habits(|search| {
                 Vec::from_iter(search.smallest_passing_change())
             })?;
             if !has_played && !was_set_aside {
-                return Ok(());
+                break;
             }
             size = (size + size / 4).min(self.most_new_candidates_per_round());
         }
+        Ok(())
     }
 
-    /// Looks for changes other than `answer` that also meet the goals. This may play a quarter as
-    /// many games as the search has so far, or twice the final check's games if that is more. New
-    /// candidates are tried only during the first half of those games.
+    /// Looks for changes other than `answer` that also meet the goals. This may play twice the
+    /// final check's games or, in a small space, a quarter as many as the search has so far if that
+    /// is more. New candidates are tried only during the first half of those games.
     fn find_runners_up(&mut self, answer: usize) -> Result<()> {
         let size = self.most_new_candidates_per_round();
-        let extra = (self.games_spent() / 4).max(2 * self.tune.games * self.tune.tables);
+        let mut extra = 2 * self.tune.games * self.tune.tables;
+        if !self.tune.space.is_large() {
+            extra = extra.max(self.games_spent() / 4);
+        }
         let limit = self.budget.min(self.games_spent() + extra);
         let exploring_limit = self.games_spent().midpoint(limit);
         let mut has_played = self.candidates[answer].cost.keys > 0;
@@ -318,17 +389,12 @@ impl<'a> TuneSearch<'a> {
         as_near: f64,
         games: u64,
     ) -> Result<Option<usize>> {
-        self.add_candidate_if_new(offsets.clone())?;
-        let Some(index) = self
-            .candidates
-            .iter()
-            .position(|one| one.offsets == offsets)
-        else {
+        let Some(index) = self.add_candidates(&[offsets])?[0] else {
             return Ok(None);
         };
         loop {
             let simpler = &self.candidates[index];
-            if simpler.habit.is_some() || simpler.shortfall - 4.0 * simpler.noise > as_near {
+            if !simpler.is_in_play() || simpler.shortfall - 4.0 * simpler.noise > as_near {
                 return Ok(None);
             }
             if simpler.games >= games {
@@ -384,6 +450,7 @@ impl<'a> TuneSearch<'a> {
         self.runner.cancel.check()?;
         self.local_search
             .choose_parents(&self.candidates, interest.ceiling);
+        let known_before = self.known.len();
         let mut new = Vec::new();
         for proposal in 0..2 * PROPOSALS_PER_CANDIDATE * size {
             if new.len() == size || !self.cheapest_first.has_smaller_than(interest.ceiling) {
@@ -410,16 +477,25 @@ impl<'a> TuneSearch<'a> {
             }
         }
         self.add_and_play_candidates(new, limit)?;
-        Ok(true)
+        Ok(self.known.len() > known_before || self.cheapest_first.has_room())
     }
 
-    /// Adds the candidate at `offsets` to the search and plays its first games, unless it is
-    /// invalid or was considered before.
-    fn add_candidate_if_new(&mut self, offsets: KeyOffsets) -> Result<()> {
-        if !self.known.insert(offsets.clone()) {
-            return Ok(());
+    /// Gives each combination of `all` its first games, unless it has had them. Returns their
+    /// indexes, with `None` for one that is forbidden or that the budget cannot pay for.
+    pub fn add_candidates(&mut self, all: &[KeyOffsets]) -> Result<Vec<Option<usize>>> {
+        let mut new = Vec::new();
+        for offsets in all {
+            if self.known.insert(offsets.clone()) {
+                new.extend(self.tune.candidate(offsets.clone()));
+            }
         }
-        self.add_and_play_candidates(Vec::from_iter(self.tune.candidate(offsets)), self.budget)
+        self.add_and_play_candidates(new, self.budget)?;
+        let indexes = all.iter().map(|offsets| self.indexes.get(offsets).copied());
+        Ok(indexes.collect())
+    }
+
+    pub fn has_played(&self, offsets: &KeyOffsets) -> bool {
+        self.indexes.contains_key(offsets)
     }
 
     /// Adds the `new` candidates to the search and plays their first games, dropping any that would
@@ -431,21 +507,27 @@ impl<'a> TuneSearch<'a> {
             if let Some(nearest) =
                 earlier.min_by_key(|other| steps_between(&other.offsets, &candidate.offsets))
             {
-                for (own, theirs) in candidate.tables.iter_mut().zip(&nearest.tables) {
-                    own.adapted.clone_from(&theirs.adapted);
-                }
+                candidate.start_training_from(nearest);
             }
         }
         let first = self.candidates.len();
         self.candidates.extend(new);
         let played = self.run_race_round(&Vec::from_iter(first..self.candidates.len()), 0, limit);
         self.candidates.retain(|candidate| candidate.games > 0);
+        for (index, candidate) in self.candidates.iter().enumerate().skip(first) {
+            self.indexes.insert(candidate.offsets.clone(), index);
+        }
         played.map(drop)
     }
 
     /// Runs one round of a race among the candidates whose indexes `ranking` lists, best first. The
     /// search's total games stay within `limit`. Returns whether any candidate played.
-    fn run_race_round(&mut self, ranking: &[usize], round_budget: u64, limit: u64) -> Result<bool> {
+    pub fn run_race_round(
+        &mut self,
+        ranking: &[usize],
+        round_budget: u64,
+        limit: u64,
+    ) -> Result<bool> {
         self.race_limits(round_budget, limit)
             .run_round(self, ranking)
     }
@@ -457,8 +539,58 @@ impl<'a> TuneSearch<'a> {
             budget,
             round_budget,
             first_look: self.first_look,
-            last_look: self.tune.most_games_per_candidate(),
+            last_look: self.most_games_per_candidate,
         }
+    }
+
+    /// Like [`Self::add_candidates`], but plays each on to `games` games, if that keeps the
+    /// search's total games within `limit`.
+    pub fn play_all(
+        &mut self,
+        all: &[KeyOffsets],
+        games: u64,
+        limit: u64,
+    ) -> Result<Vec<Option<usize>>> {
+        let indexes = self.add_candidates(all)?;
+        let played = Vec::from_iter(indexes.iter().flatten().copied());
+        self.play_up_to(&played, games, limit)?;
+        Ok(indexes)
+    }
+
+    /// Doubles a candidate's games until its verdict is clear, or until it stands so near a bound
+    /// that all the games it can get would hardly show it to pass.
+    pub fn settle(&mut self, index: usize, limit: u64) -> Result<()> {
+        loop {
+            let candidate = &self.candidates[index];
+            let room = self.tune.room_in_margins_of_error(candidate) + BAD_LUCK_IN_MARGINS;
+            let narrowing = (self.most_games_per_candidate as f64 / candidate.games as f64).sqrt();
+            let has_hope = candidate.verdict == Verdict::Unclear && room * narrowing > 1.0;
+            if !(has_hope && self.run_race_round(&[index], u64::MAX, limit)?) {
+                break;
+            }
+        }
+        self.quick_test_all_for_habits(|search| Vec::from_iter(search.smallest_passing_change()))?;
+        self.publish();
+        Ok(())
+    }
+
+    /// Plays the candidates with these `indexes` on until each has `games` games or more, as far as
+    /// the search's total games stay within `limit`. Returns whether they all got there.
+    pub fn play_up_to(&mut self, indexes: &[usize], games: u64, limit: u64) -> Result<bool> {
+        let mut short = Vec::from_iter(BTreeSet::from_iter(indexes.iter().copied()));
+        short.retain(|&index| {
+            self.candidates[index].is_in_play() && self.candidates[index].games < games
+        });
+        let looks = Vec::from_iter(short.into_iter().map(|candidate| Look {
+            candidate,
+            trials: games,
+        }));
+        let price: u64 = looks.iter().map(|&look| self.price(look)).sum();
+        let is_affordable = self.games_spent() + price <= limit;
+        if is_affordable {
+            self.evaluate(&looks)?;
+        }
+        Ok(is_affordable)
     }
 
     /// Keeps the indexes of those `candidates` that have played fewer games than `tune`'s final
@@ -474,11 +606,11 @@ impl<'a> TuneSearch<'a> {
     }
 
     /// The games that make `percent` per cent of the search's budget.
-    fn percent_of_budget(&self, percent: u64) -> u64 {
+    pub fn percent_of_budget(&self, percent: u64) -> u64 {
         self.budget - self.budget / 100 * (100 - percent)
     }
 
-    fn price_of_first_looks(&self, count: usize) -> u64 {
+    pub fn price_of_first_looks(&self, count: usize) -> u64 {
         count as u64 * self.tune.games_to_try_new_candidate(self.first_look)
     }
 
@@ -491,30 +623,15 @@ impl<'a> TuneSearch<'a> {
     }
 
     /// Publishes a progress update with the best candidate so far and its figure for each goal.
-    fn publish(&self) {
+    pub fn publish(&self) {
         self.runner.publish(|| {
             let Some(best) = self.best() else {
                 return Default::default();
             };
             let best = &self.candidates[best];
-            let mut figures = Vec::new();
-            for JudgedGoal {
-                goal,
-                unit,
-                estimate,
-                ..
-            } in best.goals.iter().cloned()
-            {
-                figures.push(Figure {
-                    name: goal,
-                    meaning: Default::default(),
-                    unit,
-                    estimate,
-                });
-            }
             (
                 overrides_text(&self.tune.space.overrides(&best.offsets)),
-                Figures(figures),
+                best.goals.iter().map(Figure::of_goal).collect(),
             )
         });
     }
@@ -531,11 +648,13 @@ impl Evaluator for TuneSearch<'_> {
     }
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        let played = self.runner.try_each(looks.len(), |index| {
-            let Look { candidate, trials } = looks[index];
-            self.tune
-                .look_at(&self.candidates[candidate], trials, self.runner)
-        })?;
+        let played = self
+            .runner
+            .try_each_in_round(looks.len(), |index, runner| {
+                let Look { candidate, trials } = looks[index];
+                self.tune
+                    .look_at(&self.candidates[candidate], trials, runner)
+            })?;
         for (look, candidate) in looks.iter().zip(played) {
             self.candidates[look.candidate] = candidate;
         }

@@ -1,10 +1,20 @@
 //! The combinations of values that `tune` may give its keys, and the size (*cost*) of each change.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
-use crate::model::RuleValue;
+use crate::model::{ListBy, RuleValue};
 use crate::scenario::{Override, Scenario, Vary};
+
+/// A space with more combinations than this is *large*: no budget would try them all, so it gets an
+/// evolution. We chose this value by judgement, and did not measure it.
+const MOST_COMBINATIONS_IN_SMALL_SPACE: f64 = 1e5;
+/// A space of fewer keys than this is never large, since the local search finds its way among so
+/// few. We chose this value by judgement, and did not measure it.
+const FEWEST_KEYS_IN_LARGE_SPACE: usize = 4;
+/// The listing of changes by size stops once this many wait their turn, which bounds its memory to
+/// 50 MB with the most keys.
+const MOST_WAITING_CHANGES: usize = 100_000;
 
 /// For each varied key, how many steps along its list of values it moves from the value that the
 /// scenario gives it. An offset of 0 leaves the key unchanged.
@@ -19,6 +29,12 @@ pub(crate) struct SearchSpace {
 pub(crate) struct KeyValues {
     pub values: Vary,
     pub today: RuleValue,
+    /// The rule that the key sets. All the entries of a list by seat set the same one.
+    rule: String,
+    /// Whether the scenario leaves the key to follow from other keys.
+    pub is_derived: bool,
+    /// Whether the key sets a list by seat for all seats at once.
+    pub is_for_all_seats: bool,
     /// Indexes into `values`: sorted by value if the values are numbers, and otherwise in the order
     /// given. It is `None` if `values` is a range, which is sorted already.
     order: Option<Vec<usize>>,
@@ -36,6 +52,7 @@ pub(crate) struct KeyValues {
 /// as a share of its key's range.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ChangeSize {
+    /// The entries of one list by seat count as one key, since they make one sentence of the rules.
     pub keys: usize,
     /// The sum over the changed keys of how far each moves, as a fraction of its range. It is
     /// scaled by `WHOLE_RANGE` to an integer, so that equal changes compare equal.
@@ -64,7 +81,7 @@ impl SearchSpace {
         Self {
             dimensions: keys
                 .into_iter()
-                .map(|key| KeyValues::new(scenario.effective_value(&key), key))
+                .map(|key| KeyValues::new(scenario, key))
                 .collect(),
         }
     }
@@ -77,8 +94,13 @@ impl SearchSpace {
     pub fn combination_count(&self) -> f64 {
         self.dimensions
             .iter()
-            .map(|dimension| (dimension.highest - dimension.lowest + 1) as f64)
+            .map(|dimension| (dimension.steps() + 1) as f64)
             .product()
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.dimensions.len() >= FEWEST_KEYS_IN_LARGE_SPACE
+            && self.combination_count() > MOST_COMBINATIONS_IN_SMALL_SPACE
     }
 
     /// The new value of each key that `offsets` change.
@@ -88,12 +110,22 @@ impl SearchSpace {
             .collect()
     }
 
+    /// Each key that `offsets` take to an end of its range, with its offset.
+    pub fn keys_at_an_end<'a>(&'a self, offsets: &'a [i64]) -> Vec<(&'a KeyValues, i64)> {
+        let mut changed = Vec::from_iter(self.changed_dimensions(offsets));
+        changed
+            .retain(|(key, offset)| key.is_ordered() && !key.has_offset(offset + offset.signum()));
+        changed
+    }
+
     pub fn change_size(&self, offsets: &[i64]) -> ChangeSize {
         let shares = self
             .changed_dimensions(offsets)
             .map(|(dimension, offset)| dimension.share(offset));
+        let changed = self.changed_dimensions(offsets);
+        let rules = BTreeSet::from_iter(changed.map(|(dimension, _)| &dimension.rule));
         ChangeSize {
-            keys: self.changed_dimensions(offsets).count(),
+            keys: rules.len(),
             share: (shares.sum::<f64>() * ChangeSize::WHOLE_RANGE).round() as u64,
         }
     }
@@ -110,7 +142,10 @@ impl SearchSpace {
 }
 
 impl KeyValues {
-    fn new(today: RuleValue, values: Vary) -> Self {
+    fn new(scenario: &Scenario, values: Vary) -> Self {
+        let today = scenario.effective_value(&values);
+        let list = scenario.schema().seat_entry(values.key());
+        let rule = scenario.schema().key(values.key());
         let is_numeric = values
             .values_to_validate()
             .all(|value| value.value().is_number());
@@ -128,6 +163,9 @@ impl KeyValues {
             order
         });
         let mut dimension = Self {
+            rule: list.map_or(values.key(), |(list, _)| &list.name).into(),
+            is_derived: scenario.value(values.key()).is_unset(),
+            is_for_all_seats: rule.is_some_and(|rule| rule.list == Some(ListBy::Seat)),
             values,
             today,
             order,
@@ -143,6 +181,20 @@ impl KeyValues {
             - number_or_nan(&dimension.override_at_index(0));
         dimension.scale = (range > 0.0).then_some((now, range));
         dimension
+    }
+
+    /// Whether the key is one seat's entry of a list.
+    pub fn is_for_one_seat(&self) -> bool {
+        self.rule != self.values.key()
+    }
+
+    /// How many steps lie between the key's lowest value and its highest.
+    pub fn steps(&self) -> i64 {
+        self.highest - self.lowest
+    }
+
+    pub fn has_offset(&self, offset: i64) -> bool {
+        (self.lowest..=self.highest).contains(&offset)
     }
 
     /// Whether neighbouring values are alike, as numbers are and words are not.
@@ -226,17 +278,25 @@ impl SmallestChangesFirst {
             .is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
     }
 
+    pub fn has_room(&self) -> bool {
+        self.0.len() <= MOST_WAITING_CHANGES
+    }
+
     /// Returns the smallest change not yet returned, and queues the combinations one step beyond
     /// it. None is queued twice, because each has just one predecessor: the same combination with
-    /// its last changed key one step nearer to that key's current value.
+    /// its last changed key one step nearer to that key's current value. Returns `None` if none is
+    /// left, or if the queue is full.
     pub fn next(&mut self, space: &SearchSpace) -> Option<KeyOffsets> {
+        if !self.has_room() {
+            return None;
+        }
         let Reverse((_, offsets)) = self.0.pop()?;
         let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);
         for (key, dimension) in space.dimensions.iter().enumerate().skip(last) {
             for step in [-1, 1].into_iter().filter(|step| step * offsets[key] >= 0) {
                 let mut next = offsets.clone();
                 next[key] += step;
-                if (dimension.lowest..=dimension.highest).contains(&next[key]) {
+                if dimension.has_offset(next[key]) {
                     self.0.push(Reverse((space.change_size(&next), next)));
                 }
             }
@@ -247,8 +307,6 @@ impl SmallestChangesFirst {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
 
     fn space(keys: &[&str]) -> SearchSpace {

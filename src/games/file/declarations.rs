@@ -9,8 +9,8 @@ use super::names::check_key_name;
 use super::sheet::{self, Sheet, key_word};
 use crate::error::{Error, Place, Result};
 use crate::model::{
-    DefaultOrigin, Domain, Key, ListBy, MAX_PLAYERS, RANDOM_STRATEGY, ReadBeside, RuleValue,
-    Wording,
+    DefaultOrigin, Domain, Key, KeyCell, ListBy, MAX_PLAYERS, RANDOM_STRATEGY, ReadBeside,
+    RuleValue, UsualRange, Wording,
 };
 use crate::python::{Declaration, Literal, Module};
 use crate::text::listed;
@@ -78,7 +78,21 @@ impl Declarations {
             };
             declared.values.push(value);
         }
+        declared.forget_shared_cells();
         Ok(declared)
+    }
+
+    /// If two sheets are read from one file, a cell gives two keys their defaults, so neither's new
+    /// value can be written there.
+    fn forget_shared_cells(&mut self) {
+        let position = |cell: &KeyCell| (cell.place.source.name.clone(), cell.place.span.start);
+        let mut uses: HashMap<_, usize> = HashMap::new();
+        for cell in self.keys.iter().flat_map(|key| &key.cell) {
+            *uses.entry(position(cell)).or_default() += 1;
+        }
+        for key in &mut self.keys {
+            key.cell.take_if(|cell| uses[&position(cell)] > 1);
+        }
     }
 
     fn read_game(&mut self, declaration: &Declaration, read: ReadBeside<'_>) -> Result<Declared> {
@@ -200,7 +214,9 @@ impl Declarations {
                 };
                 self.claim_name(&key, &cell.place)?;
                 let meaning = format!("the {} of {}", field.replace('_', " "), row.title);
-                self.keys.push(new_key(&key, domain, default, &meaning));
+                let mut key = new_key(&key, domain, default, &meaning);
+                key.cell = cell.writable.clone();
+                self.keys.push(key);
             }
         }
         Ok(Declared::Sheet(DeclaredSheet {
@@ -333,7 +349,13 @@ fn new_key(name: &str, domain: Domain, default: RuleValue, meaning: &str) -> Key
     let capital = letters.next().into_iter().flat_map(char::to_uppercase);
     let subject: String = capital.chain(letters).collect();
     let says = move |it: &Wording<'_>| format!("{subject}: {}.", value_in_words(it));
-    Key::without_default(name, DefaultOrigin::Rule, domain, "", meaning, says).with_default(default)
+    let is_whole = matches!(domain, Domain::Integer(..));
+    let limits = domain.limits();
+    let mut key = Key::without_default(name, DefaultOrigin::Rule, domain, "", meaning, says);
+    if let Some(number) = default.as_f64() {
+        key.usual = Some(UsualRange::guess(number, limits, is_whole));
+    }
+    key.with_default(default)
 }
 
 /// A key's value as it stands in the rule text.

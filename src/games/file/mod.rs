@@ -81,6 +81,8 @@ fn schema(name: &str, outline: &Outline) -> Result<Schema> {
         about: String::new(),
         keys,
         most_used,
+        map_maker: None,
+        rule_goals: Vec::new(),
         rulebook: Box::new(move |book| writer.write(book)),
         vocabulary: outline.vocabulary.clone(),
         aftermath: None,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::{Error, Place, Result, Source};
+use crate::model::KeyCell;
 use crate::python::{ClassOutline, EnumOutline, FieldOutline, Kind, Literal};
 use crate::text::listed_names;
 
@@ -39,6 +40,9 @@ pub(super) struct SheetCell {
     /// If the value is a number: its key without the sheet's name, as in `gold_mine.cost`.
     pub key: Option<String>,
     pub place: Place,
+    /// Where another number would be written. It is `None` if the row has no such cell, or if the
+    /// cell is the row's name.
+    pub writable: Option<KeyCell>,
 }
 
 /// A cell as the file has it, without its quotes or the spaces around it.
@@ -356,12 +360,26 @@ impl Layout<'_> {
             };
             let is_number = matches!(value, Some(Literal::Whole(_) | Literal::Float(_)));
             let key = is_number.then(|| format!("{}.{}", key_word(title), key_word(&field.name)));
-            cells.push(SheetCell { value, key, place });
+            let writable = cell.filter(|_| *column != Some(0)).map(|cell| KeyCell {
+                place: cell.place.clone(),
+                has_decimal_comma: self.has_decimal_comma(cell),
+            });
+            cells.push(SheetCell {
+                value,
+                key,
+                place,
+                writable,
+            });
         }
         Ok(SheetRow {
             title: title.clone(),
             cells,
         })
+    }
+
+    /// Spreadsheets that write decimal commas put semicolons between cells.
+    fn has_decimal_comma(&self, cell: &WrittenCell) -> bool {
+        cell.text.contains(',') || (self.separator == b';' && !cell.text.contains('.'))
     }
 
     /// Fails if the row is filled beyond the headings, since its cells may then have slipped into

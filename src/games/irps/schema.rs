@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::keys::keys;
+use super::keys::{keys, rule_goals};
 use super::rulebook;
 use crate::games::prelude::*;
 
@@ -22,6 +22,8 @@ fn schema() -> Schema {
             "finish",
             "duels",
         ]),
+        map_maker: None,
+        rule_goals: rule_goals(),
         rulebook: Box::new(rulebook::write),
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
         aftermath: None,

@@ -24,10 +24,13 @@ fn schema() -> Schema {
                         it.value_with_noun("point")
                     )
                 },
-            ),
+            )
+            .usually_in_steps(50, 200, 10),
             Key::max_rounds(),
         ],
         most_used: strings(&["goal"]),
+        map_maker: None,
+        rule_goals: Vec::new(),
         rulebook: Box::new(rulebook),
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
         aftermath: None,

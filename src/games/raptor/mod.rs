@@ -9,6 +9,7 @@ mod kernel;
 mod keys;
 mod map;
 mod map_file;
+mod map_maker;
 #[cfg(feature = "report")]
 mod report;
 mod row;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::keys::keys;
+use super::map_maker::RaptorMaps;
 use super::rulebook;
 use crate::games::prelude::*;
 
@@ -23,6 +24,8 @@ fn schema() -> Schema {
             "sight",
             "lives",
         ]),
+        map_maker: Some(&RaptorMaps),
+        rule_goals: Vec::new(),
         rulebook: Box::new(rulebook::write),
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
         aftermath: Some(PostWinPhase {

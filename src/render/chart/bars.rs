@@ -196,7 +196,10 @@ pub(super) fn draw_horizontal(
         middle,
         thickness,
     };
-    for (place, estimate) in draw_bars(canvas, &frame, &groups, series) {
+    let mut bars = draw_bars(canvas, &frame, &groups, series);
+    // Among several series a missing bar speaks for itself, but a lone one would look like a zero.
+    bars.retain(|(_, estimate)| series.len() == 1 || !estimate.value.is_nan());
+    for (place, estimate) in bars {
         let label = format_number(value_axis.unit, estimate.value, decimals);
         let position = at(canvas.right_margin_x(), frame.pixel_position(place, 0.0).y);
         canvas.text(&label, position, HPos::Right, size.data_label_font());

@@ -201,6 +201,7 @@ impl ColourScale {
         let centre = map.centre.filter(|&centre| is_drawable(centre));
         let values = drawable_values(map)
             .chain(centre)
+            .chain(map.also_covers.iter().copied())
             .chain(reference_mark_values(chart));
         let scale = Scale::fitted_to_values(values, map.value.unit, 5.0, size.muted_font())
             .ending_on_ticks();

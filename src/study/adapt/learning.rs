@@ -41,7 +41,7 @@ impl<'a> Learning<'a> {
             let step = range.step.unwrap_or(0.0) / range.width();
             genes.push(Gene {
                 start: range.fraction_of_range(value),
-                step,
+                least_std_dev: step / 2.0,
                 scale: 1.0,
             });
         }

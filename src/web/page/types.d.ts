@@ -9,6 +9,8 @@ interface Settings {
   across: string[];
   /** The strategy that is trained again for each set of rules, as a scenario's `adapt` gives it. */
   adapt?: string;
+  /** The keys and groups that a search must leave alone. */
+  keep?: string[];
   seed: string;
   games: string;
   /** `null` leaves it to the scenario file that `game` names. */

@@ -148,3 +148,34 @@ fn a_fault_is_refused_at_its_cell() {
         assert!(is_placed && error.contains(message), "{sheet}\n{error}");
     }
 }
+
+#[test]
+fn a_changed_sheet_is_written_as_it_was_saved() -> Result<()> {
+    for (saved, changed) in [
+        (
+            "My cards\nname;gold_cost;weight\nKite; 3 ;0,5\nOwl;4;\n",
+            "My cards\nname;gold_cost;weight\nKite; 12 ;1,1250\nOwl;4;0,25\n",
+        ),
+        (
+            "name,gold_cost,weight,note\nKite,\"3\",50%,3\nOwl,4,2,\"a, b\"\n",
+            "name,gold_cost,weight,note\nKite,\"12\",112.5%,3\nOwl,4,0.25,\"a, b\"\n",
+        ),
+    ] {
+        let scenario = load(saved.as_bytes())?
+            .set("cards.kite.gold_cost", 12)?
+            .set("cards.kite.weight", 1.125)?
+            .set("cards.owl.weight", 0.25)?;
+        let job = Job::tune(&scenario.clone().games(100)?, &["max_rounds=5..6"]);
+        let files = job
+            .goals(&["score < 1"])?
+            .execute()?
+            .files(Default::default())?;
+        let (_, sheet) = files
+            .iter()
+            .find(|(name, _)| name == "tuned-files/cards.csv")
+            .unwrap();
+        assert_eq!(String::from_utf8_lossy(sheet), changed);
+        assert_eq!(cards_of(&load(sheet)?)?, cards_of(&scenario)?);
+    }
+    Ok(())
+}

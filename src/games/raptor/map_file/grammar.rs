@@ -1,5 +1,6 @@
 //! The grammar of a map file: headings, then rows, then column labels. `docs/maps.md` states it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::line::{Line, has_word, is_number, is_run, is_symbol, separator, thing};
@@ -114,8 +115,13 @@ impl<'a> MapLines<'a> {
 
     /// `part` is a slice of the file.
     pub fn error_at(&self, part: &str, message: impl Into<String>) -> Error {
+        Error::input(message).at(&Place::new(self.source, self.span_of(part)))
+    }
+
+    /// `part` is a slice of the file.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
-        Error::input(message).at(&Place::new(self.source, start..start + part.len()))
+        start..start + part.len()
     }
 
     pub fn check_square(&self, cell: &str) -> Result<()> {

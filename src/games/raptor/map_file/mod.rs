@@ -1,12 +1,14 @@
 //! Reads a map file, as a text editor or a spreadsheet saves it.
 
 mod doubts;
+mod edit;
 mod format_1;
 mod grammar;
 mod line;
 
 use std::sync::Arc;
 
+pub(super) use self::edit::MapText;
 use self::grammar::MapLines;
 use super::map::{Map, Thing};
 use crate::games::prelude::*;
@@ -51,4 +53,15 @@ fn plain_text(map: &Map) -> String {
         .rev()
         .flat_map(|row| row.iter().chain(&['\n']))
         .collect()
+}
+
+/// The map with a space between its squares, which makes it look square in an editor.
+pub(super) fn spaced_text(map: &Map) -> String {
+    let mut text = String::new();
+    for row in map.symbols().iter().rev() {
+        let symbols = Vec::from_iter(row.iter().map(char::to_string));
+        text += &symbols.join(" ");
+        text.push('\n');
+    }
+    text
 }

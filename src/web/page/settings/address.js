@@ -11,6 +11,7 @@ const NO_FINGERPRINT = "yes";
 export function readAddress(address) {
   const fields = new URLSearchParams(address.slice(1));
   const aside = entriesUnder(fields, "aside.");
+  const keep = fields.getAll("keep");
   return {
     game: fields.get("game"),
     screen: fields.get("screen"),
@@ -26,6 +27,7 @@ export function readAddress(address) {
       goals: fields.getAll("goal"),
       across: fields.getAll("across"),
       adapt: fields.get("adapt") || undefined,
+      keep: keep.length > 0 ? keep : undefined,
       seed: fields.get("seed") ?? "",
       games: fields.get("games") ?? "",
       rotate: fields.has("rotate"),
@@ -39,7 +41,8 @@ export function readAddress(address) {
  * @param {string} screen
  * @param {Settings} settings
  */
-export function addressOf(screen, { game, players, set, goals, across, adapt, seed, games, rotate, files, aside }) {
+export function addressOf(screen, settings) {
+  const { game, players, set, goals, across, adapt, keep, seed, games, rotate, files, aside } = settings;
   const single = { screen, game, seed, games, rotate: rotate ? "yes" : "", adapt: adapt ?? "" };
   const fields = new URLSearchParams([
     ...Object.entries(single).filter(([, value]) => value),
@@ -47,6 +50,7 @@ export function addressOf(screen, { game, players, set, goals, across, adapt, se
     ...prefixed("set.", set),
     ...goals.map((goal) => ["goal", goal]),
     ...across.map((tables) => ["across", tables]),
+    ...(keep ?? []).map((key) => ["keep", key]),
     ...prefixed("aside.", aside ?? {}),
   ]);
   const { encoded, fingerprint } = encodedFiles(files);
