@@ -146,6 +146,11 @@ impl Study {
         overrides_text(&self.tables[table].set)
     }
 
+    /// About how many games a cell plays, at the table where that is fewest.
+    pub fn fewest_games_per_cell(&self) -> u64 {
+        fewest_games_per_cell(&self.tables)
+    }
+
     /// About how many games the whole study plays, trainings included.
     pub fn likely_games(&self) -> u64 {
         let mut all: u64 = 0;
@@ -447,11 +452,7 @@ fn check_adapting(axes: &Axes, tables: &[TablePlan]) -> Result<Vec<String>> {
                 .push(seating.clone());
         }
     }
-    let fewest_games = tables
-        .iter()
-        .map(|table| table.effort.likely_games())
-        .min()
-        .unwrap_or(0);
+    let fewest_games = fewest_games_per_cell(tables);
     let mut warnings = Vec::new();
     for seatings in by_adapted_key.values() {
         if let Some(adapt) = &seatings[0].adapt {
@@ -459,4 +460,9 @@ fn check_adapting(axes: &Axes, tables: &[TablePlan]) -> Result<Vec<String>> {
         }
     }
     Ok(warnings)
+}
+
+fn fewest_games_per_cell(tables: &[TablePlan]) -> u64 {
+    let by_table = tables.iter().map(|table| table.effort.likely_games());
+    by_table.min().unwrap_or(0)
 }

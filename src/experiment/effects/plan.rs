@@ -52,12 +52,11 @@ impl EffectsPlan {
         for setting in scenario.settings(&last_seat)? {
             keys.push(planned_key(scenario, setting)?);
         }
-        let games = study.tables.iter().map(|table| table.effort.likely_games());
         Ok(Self {
             scenario: scenario.clone(),
             metrics: without_duplicates(metrics),
             keys,
-            usual_games: games.min().unwrap_or(USUAL_GAMES_EACH),
+            usual_games: study.fewest_games_per_cell(),
         })
     }
 
@@ -146,9 +145,11 @@ impl EffectsPlan {
 
     fn test_for_habits(&mut self, games: u64, runner: &Runner) -> Result<()> {
         let scenario = &self.scenario;
+        let tables = scenario.tables()?;
+        // One test for each step at each table, in that order.
         let mut tests = Vec::new();
-        for key in &mut self.keys {
-            for step in &mut key.steps {
+        for key in &self.keys {
+            for step in &key.steps {
                 let numbers = key.value.as_f64().zip(step.set.number());
                 let shift = numbers.map(|(from, to)| NumericRuleChange {
                     key: key.name.clone(),
@@ -156,14 +157,14 @@ impl EffectsPlan {
                     to,
                 });
                 let changed = scenario.with(&step.set)?.table_scenarios()?;
-                for (before, after) in scenario.tables()?.into_iter().zip(changed) {
+                for (before, after) in tables.iter().zip(changed) {
                     tests.push(HabitTest {
-                        before: before.scenario,
+                        before: before.scenario.clone(),
                         nudges: nudges_of(&after, &[])?,
                         after,
                         change: vec![step.set.clone()],
                         part: Vec::new(),
-                        table: before.set,
+                        table: before.set.clone(),
                         games,
                         shift: shift.clone(),
                     });
@@ -171,14 +172,15 @@ impl EffectsPlan {
             }
         }
 
-        let tables = scenario.tables()?.len();
         let steps = Vec::from_iter(self.steps());
         let found = runner.try_each_in_round(tests.len(), |index, runner| {
-            let metrics = metrics_to_test(steps[index / tables], index % tables, tests.len());
+            let step = steps[index / tables.len()];
+            let table = index % tables.len();
+            let metrics = metrics_to_test(step, table, tests.len());
             tests[index].find_habit_by_metric(metrics, runner)
         })?;
         let steps = self.keys.iter_mut().flat_map(|key| &mut key.steps);
-        for (step, by_table) in steps.zip(found.chunks(tables)) {
+        for (step, by_table) in steps.zip(found.chunks(tables.len())) {
             for effect in &mut step.effects {
                 effect.habit = by_table[effect.table].get(&effect.change.name).cloned();
             }

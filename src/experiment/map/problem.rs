@@ -19,7 +19,7 @@ const USUAL_GAMES: u64 = 1_000_000;
 const DEFAULT_BUDGET_IN_CHECKS: u64 = 40;
 /// The rulebook asks a GM to prepare two maps.
 const USUAL_COUNT: u64 = 2;
-/// A run gives no more maps than this figures of their own.
+/// The most maps that one job draws. A run reports each map separately only up to this many.
 const MOST_NEW_MAPS: u64 = 100;
 
 /// A `map` job whose input has all been checked.
@@ -89,8 +89,7 @@ impl MapPlan {
             None => plan.scattered(0, 0)?,
         };
         let study = Study::new(Axes::of(&plan.scenario_on(&first)), USUAL_GAMES, runner)?;
-        let games = study.tables.iter().map(|table| table.effort.likely_games());
-        plan.games = games.min().unwrap_or(USUAL_GAMES);
+        plan.games = study.fewest_games_per_cell();
         plan.tables = study.tables.len() as u64;
         let all_checks = plan.games * plan.tables * plan.count as u64;
         let usual = all_checks.saturating_mul(DEFAULT_BUDGET_IN_CHECKS);

@@ -129,9 +129,11 @@ impl<'a> MapSearch<'a> {
     }
 
     fn is_worth_a_move(&self, next: &Trial) -> bool {
-        let is_free = next.moves.len() == self.best.moves.len();
+        // Moving the same resource again gives the GM no more to do, so any gain is worth that.
+        let adds_a_move = next.moves.len() != self.best.moves.len();
+        let least_gain = if adds_a_move { LEAST_GAIN } else { 0.0 };
         let gain = 1.0 - self.strain(next) / self.strain(&self.best);
-        self.is_fair(next) || gain > if is_free { 0.0 } else { LEAST_GAIN }
+        self.is_fair(next) || gain > least_gain
     }
 
     /// A race with the settling of its winner takes about three times the games of the last check.

@@ -114,23 +114,33 @@ impl<'a> Forecast<'a> {
         (is_first || is_repeat) && key.has_offset(now + step.length)
     }
 
-    /// The centre's strain if the parts of its figures moved by `effects`.
+    /// The centre's strain if the parts of its figures moved by `effects`, which lists the parts of
+    /// each goal at each table in turn.
     fn strain_after(&self, effects: &[f64]) -> f64 {
         let goals = self.tune.scenario.goals.len();
-        let mut offsets = Vec::new();
+        let mut figure_changes = Vec::new();
         let mut rest = effects;
         for parts in self.centre.tables.iter().flat_map(|table| &table.parts) {
             let (own, others) = rest.split_at(parts.len());
             rest = others;
-            let moved = parts.iter().zip(own).map(|(part, effect)| part + effect);
-            offsets.push(match own {
-                [effect] => *effect,
-                _ => gap(moved) - gap(parts.iter().copied()),
-            });
+            figure_changes.push(change_in_figure(parts, own));
         }
-        self.tune
-            .strain(self.centre, |table, goal| offsets[table * goals + goal])
+        self.tune.strain(self.centre, |table, goal| {
+            figure_changes[table * goals + goal]
+        })
     }
+}
+
+/// How far a figure moves if its `parts` move by `effects`. One with several parts is their gap.
+fn change_in_figure(parts: &[f64], effects: &[f64]) -> f64 {
+    if let [effect] = effects {
+        return *effect;
+    }
+    let moved = parts
+        .iter()
+        .zip(effects)
+        .map(|(part, effect)| part + effect);
+    gap(moved) - gap(parts.iter().copied())
 }
 
 /// What the keys at `offsets` are ranked by, if they have this `strain`. Lower is better.

@@ -93,6 +93,9 @@ impl StepEffects {
         if first.len() != parts.len() || second.len() != parts.len() {
             return None;
         }
+        // Noise differs between the two sets of deals, so it drops out of the sum of their
+        // products, but stays in the sum of squares. The ratio of those sums is the share that is
+        // real.
         let mut means = Vec::new();
         let mut shared = vec![0.0; centre.goals.len()];
         let mut squares = vec![0.0; centre.goals.len()];
