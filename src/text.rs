@@ -1,5 +1,8 @@
 //! Small pieces of text that every layer needs: safe to print, safe to paste, and in good English.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use std::fmt;
 
 /// `text` with control characters spelled out, so that it cannot steer a terminal.
@@ -120,6 +123,19 @@ pub(crate) fn parse_whole(text: &str) -> Result<u64, &'static str> {
     text.replace('_', "")
         .parse()
         .map_err(|_| "expected a whole number from 0, below 2^64")
+}
+
+/// A copy of `name` that lasts as long as the program, for an interface that needs one. Each
+/// different name is copied once, so use it only for the few names that a game itself has.
+pub(crate) fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = names.get(name) {
+        return known;
+    }
+    let copy = String::from(name).leak();
+    names.insert(copy);
+    copy
 }
 
 #[cfg(test)]

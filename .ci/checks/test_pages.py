@@ -18,7 +18,7 @@ def problems(browser, path, width):
 
 
 @pytest.mark.parametrize("width", [1280, 360])
-@pytest.mark.parametrize("folder", ["irps", "raptor", "."])
+@pytest.mark.parametrize("folder", ["irps", "raptor", "market", "."])
 def test_a_report_asks_for_nothing_and_fits(browser, root, folder, width):
     assert problems(browser, root / "reports" / folder / "index.html", width) == []
 

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+COMMAND = "report irps raptor games/examples/market.py"
+
 
 def files(folder):
     found = (path for path in folder.rglob("*") if path.is_file())
@@ -10,9 +12,10 @@ def files(folder):
 
 
 def test_the_reports_are_current(root, evenodds):
-    # The README's first command writes over them, which takes their result.json.
+    # The command writes over them, which takes their result.json.
     shutil.copytree(root / "reports", "reports")
-    evenodds("report")
+    shutil.copytree(root / "games", "games")
+    evenodds(*COMMAND.split())
     fresh, committed = files(Path("reports")), files(root / "reports")
     stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))
-    assert not stale, "renew them with `cargo run --release -- report`"
+    assert not stale, f"renew them with `cargo run --release -- {COMMAND}`"

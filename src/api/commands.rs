@@ -2,12 +2,15 @@
 //! the code in `present` that turns its outcome into a document.
 
 use std::path::Path;
+#[cfg(feature = "report")]
+use std::sync::Arc;
 
 use super::Document;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 #[cfg(feature = "breakdown")]
 use crate::experiment::Breakdown;
+use crate::experiment::learn::LearnPlan;
 use crate::experiment::{
     ComparePlan, EffectsPlan, LogCallbacks, MapPlan, OneGame, Replay, ReplaySearch, RunPlan,
     SweepPlan, Train, Tune,
@@ -23,8 +26,10 @@ use crate::request::{
 };
 use crate::scenario::{Loader, Scenario};
 use crate::stats::Summary;
-use crate::study::{Axes, Study, USUAL_GAMES_EACH, WantedMetrics, without_duplicates};
-use crate::text::{listed_names, parse_whole};
+use crate::study::{
+    Axes, Study, USUAL_GAMES_EACH, WantedMetrics, with_trained_learner, without_duplicates,
+};
+use crate::text::parse_whole;
 
 /// A command whose input has all been checked.
 pub(super) struct PreparedCommand {
@@ -34,16 +39,44 @@ pub(super) struct PreparedCommand {
     pub log_columns: Result<Vec<RowColumn>>,
 }
 
-type PlayCommandFn = dyn FnOnce(&Runner, LogCallbacks<'_>) -> Result<Document>;
+/// Those who hear of a job's results while it plays.
+#[derive(Default)]
+pub(super) struct Listeners<'a> {
+    pub logs: LogCallbacks<'a>,
+    /// Gets a report's verdict and findings, before its search for an edition.
+    #[cfg(feature = "report")]
+    pub findings: Option<&'a mut dyn FnMut(&Document)>,
+}
+
+type PlayCommandFn = dyn FnOnce(&Runner, Listeners<'_>) -> Result<Document>;
 
 impl PreparedCommand {
+    /// If the request seats the learner, it is checked with the stand-in. It is prepared again when
+    /// the job is played, once the learner has been trained.
     pub fn prepare(request: &Request, runner: &Runner) -> Result<Self> {
+        let prepared = Self::prepare_as_seated(request, runner)?;
+        if !request.needs_trained_learner() {
+            return Ok(prepared);
+        }
+        let mut request = request.clone();
+        let play = Box::new(move |runner: &Runner, listeners: Listeners<'_>| {
+            for scenario in &mut request.scenarios {
+                if scenario.schema().has_learner() {
+                    *scenario = with_trained_learner(scenario, runner)?;
+                }
+            }
+            (Self::prepare_as_seated(&request, runner)?.play)(runner, listeners)
+        });
+        Ok(Self { play, ..prepared })
+    }
+
+    fn prepare_as_seated(request: &Request, runner: &Runner) -> Result<Self> {
         match (&request.command, &request.scenarios[..]) {
             (Command::Run(run), [scenario]) => {
                 let run = RunPlan::new(scenario, run, runner)?;
                 let log_columns = run.log_columns();
-                let play = Box::new(|runner: &Runner, sinks: LogCallbacks<'_>| {
-                    present::run_document(&run.measure(runner, sinks)?)
+                let play = Box::new(|runner: &Runner, listeners: Listeners<'_>| {
+                    present::run_document(&run.measure(runner, listeners.logs)?)
                         .map(Document::from_presented)
                 });
                 Ok(Self { play, log_columns })
@@ -105,6 +138,13 @@ impl PreparedCommand {
                     present::map_document(&map.measure(runner)?).map(Document::from_presented)
                 })
             }
+            (Command::Train(train), [scenario]) if train.is_for_learner(scenario) => {
+                let plan = LearnPlan::new(scenario, train, runner)?;
+                Self::new(|runner| {
+                    let document = present::learn_document(&plan.measure(runner)?);
+                    Ok(Document::from_presented(document))
+                })
+            }
             (Command::Train(train), [scenario]) => {
                 let train = Train::prepare(scenario, train, request.options.check, runner)?;
                 Self::new(|runner| {
@@ -130,20 +170,19 @@ impl PreparedCommand {
             )),
             #[cfg(feature = "report")]
             (Command::Report, [scenario]) => {
-                refuse_game_file(scenario, "a report")?;
-                let name = scenario.schema().name.as_str();
-                let report = GAMES
-                    .iter()
-                    .find(|entry| entry.game.schema().name == name)
-                    .and_then(|entry| entry.report);
-                let help = format!(
-                    "only {} have one; `run` sums up any game",
-                    listed_names(reported_games(), "and")
-                );
-                let report = report
-                    .ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
-                let report = Report::prepare(scenario, report, runner)?;
-                Self::new(|runner| Ok(Document::from_presented(report.measure(runner)?.document())))
+                let mut entries = GAMES.iter();
+                let entry =
+                    entries.find(|entry| Arc::ptr_eq(entry.game.schema(), scenario.schema()));
+                let own_report = entry.and_then(|entry| entry.report);
+                let report = Report::prepare(scenario, own_report, runner)?;
+                Self::with_listeners(|runner, mut listeners| {
+                    let outcome = report.measure(runner, |so_far| {
+                        if let Some(show) = &mut listeners.findings {
+                            show(&Document::from_presented(so_far.document()));
+                        }
+                    })?;
+                    Ok(Document::from_presented(outcome.document()))
+                })
             }
             #[cfg(not(feature = "report"))]
             (Command::Report, _) => {
@@ -151,7 +190,7 @@ impl PreparedCommand {
             }
             (Command::Replay(replay), [scenario]) => Self::replay(scenario, replay, runner),
             (Command::Solve(SolveRequest { game }), [scenario]) => {
-                refuse_game_file(scenario, "exact odds")?;
+                check_is_built_in(scenario)?;
                 let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
                 Self::new(|runner| {
                     Ok(Document::from_presented(present::solve_document(
@@ -220,10 +259,15 @@ impl PreparedCommand {
     }
 
     fn new(play: impl FnOnce(&Runner) -> Result<Document> + 'static) -> Result<Self> {
-        let log_columns = Err(Error::input("only a run has a log"));
+        Self::with_listeners(|runner, _| play(runner))
+    }
+
+    fn with_listeners(
+        play: impl FnOnce(&Runner, Listeners<'_>) -> Result<Document> + 'static,
+    ) -> Result<Self> {
         Ok(Self {
-            play: Box::new(|runner, _| play(runner)),
-            log_columns,
+            play: Box::new(play),
+            log_columns: Err(Error::input("only a run has a log")),
         })
     }
 
@@ -234,13 +278,13 @@ impl PreparedCommand {
     }
 }
 
-/// Fails if the scenario's game is a game file, for which the command cannot give what is `wanted`.
-fn refuse_game_file(scenario: &Scenario, wanted: &str) -> Result<()> {
+/// Fails if the scenario's game is a game file, which has no solver.
+fn check_is_built_in(scenario: &Scenario) -> Result<()> {
     let Some(file) = scenario.game_file() else {
         return Ok(());
     };
     let message = format!(
-        "`{}` is a game file, and only built-in games have {wanted}",
+        "`{}` is a game file, and only built-in games have exact odds",
         file.name()
     );
     Err(Error::input(message).help(
@@ -285,7 +329,7 @@ pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
     REGISTRY.schemas().map(|schema| schema.name.as_str())
 }
 
-/// The names of the built-in games that the `report` command supports.
+/// The names of the built-in games that `report` writes about if it is given no scenario.
 #[cfg(feature = "report")]
 pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
     GAMES

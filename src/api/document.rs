@@ -185,15 +185,22 @@ impl Document {
             .try_for_each(|document| render::write_text(document, format, view, out))
     }
 
-    /// Writes only the result's title, findings and goals, as text for a terminal.
-    pub(crate) fn write_headlines(
+    /// Writes only the result's title and findings, as text for a terminal.
+    pub(crate) fn write_findings(&self, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
+        self.document
+            .iter()
+            .try_for_each(|document| render::write_findings(document, width, out))
+    }
+
+    /// Writes what follows the findings in a terminal: a report's proposal, and the goals.
+    pub(crate) fn write_conclusions(
         &self,
         width: Option<u16>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         self.document
             .iter()
-            .try_for_each(|document| render::write_headlines(document, width, out))
+            .try_for_each(|document| render::write_conclusions(document, width, out))
     }
 
     /// Writes balance reports as JSON. If `are_several` is set, all the reports go in one object.

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::Document;
-use super::commands::PreparedCommand;
+use super::commands::{Listeners, PreparedCommand};
 use super::document::write_to_bytes;
 use crate::engine::{Merge, Recording, Runner, Usage};
 use crate::error::Result;
+#[cfg(feature = "cli")]
 use crate::experiment::LogCallbacks;
 use crate::games::REGISTRY;
 use crate::present;
@@ -97,17 +98,26 @@ impl Prepared {
         // caller has called `record`, though, the caller writes that file itself.
         let own_file = self.shard_file().filter(|_| self.recording.is_none());
         let Some(name) = own_file else {
-            return self.execute_into(LogCallbacks::default());
+            return self.execute_into(Listeners::default());
         };
         let recording = Arc::new(Recording::new(&self.request)?);
         self.resume_from_recording(recording.clone());
-        let mut document = self.execute_into(LogCallbacks::default())?;
+        let mut document = self.execute_into(Listeners::default())?;
         let is_complete = document.is_complete();
         document.attachments.push((
             name,
             write_to_bytes(|out| recording.write(is_complete, out))?,
         ));
         Ok(document)
+    }
+
+    /// Executes a report, and gives `show` its findings as soon as they are known.
+    #[cfg(feature = "cli")]
+    pub fn execute_report(self, show: &mut dyn FnMut(&Document)) -> Result<Document> {
+        self.execute_into(Listeners {
+            findings: Some(show),
+            ..Listeners::default()
+        })
     }
 
     /// Executes the job, writing each game's row to `log` and the events of the first `event_games`
@@ -141,13 +151,16 @@ impl Prepared {
         if let Some(events) = &mut events {
             sinks.events = Some(Box::new(|game, told| events.append(game, told)));
         }
-        let document = self.execute_into(sinks)?;
+        let document = self.execute_into(Listeners {
+            logs: sinks,
+            ..Listeners::default()
+        })?;
         let log_finished = log.map_or(Ok(()), Log::finish);
         let events_finished = events.map_or(Ok(()), EventLog::finish);
         Ok((document, log_finished.and(events_finished)))
     }
 
-    fn execute_into(self, sinks: LogCallbacks<'_>) -> Result<Document> {
+    fn execute_into(self, listeners: Listeners<'_>) -> Result<Document> {
         let Self {
             request,
             runner,
@@ -162,7 +175,7 @@ impl Prepared {
         if merge.is_some() {
             runner.cancel.check()?;
         }
-        let mut document = (experiment.play)(&runner, sinks)?;
+        let mut document = (experiment.play)(&runner, listeners)?;
         let was_cancelled = runner.cancel.is_cancelled();
         if request.options.shard.is_some() {
             // A shard holds only a slice of the games, so its result reports no metrics. Metrics

@@ -10,7 +10,7 @@ use super::executor::Prepared;
 use crate::document::AnswerFile;
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::model::CancelToken;
+use crate::model::{CancelToken, LEARNER};
 use crate::render::{FileOptions, RESULT_FILE};
 use crate::request::{Command, MapRequest, Request, TrainRequest, TuneRequest};
 use crate::scenario::Scenario;
@@ -113,6 +113,9 @@ impl Footprint {
                 .games
                 .map_or(MAX_TRIAL_RUN_GAMES, |games| games.min(MAX_TRIAL_RUN_GAMES));
             *scenario = scenario.with_games(games);
+            if scenario.is_stand_in(LEARNER) {
+                *scenario = scenario.with_lessons(games)?;
+            }
         }
         let cancel = CancelToken::new();
         let runner = self.runner.apart(cancel.clone());

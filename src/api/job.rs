@@ -76,7 +76,7 @@ impl Job {
     }
 
     /// Adds another scenario to a diff. The diff compares each later scenario with its first
-    /// scenario, and checks the goals on each later scenario.
+    /// scenario, and judges each later scenario by its own goals, if it has any.
     pub fn also(mut self, other: &Scenario) -> Self {
         if let [first, later @ ..] = &mut self.request.scenarios[..] {
             first.games = first.games.or(other.0.games);
@@ -120,11 +120,13 @@ impl Job {
         )
     }
 
-    /// Makes a `tune` job leave a key or a group of keys as it is, such as `difficulty`.
+    /// Makes a `tune` or `report` job leave a key or a group of keys as it is, such as
+    /// `difficulty`.
     pub fn keep(mut self, key: &str) -> Self {
         match &mut self.request.command {
             Command::Tune(tune) => tune.keep.push(key.into()),
-            _ => self.record_unsupported_option("keep", "`tune`"),
+            Command::Report => self.request.options.keep.push(key.into()),
+            _ => self.record_unsupported_option("keep", "`tune` and `report`"),
         }
         self
     }
@@ -253,12 +255,12 @@ impl Job {
 
     /// Judges the result by these goals, such as `seat_gap < 0.02`, in place of the scenario's.
     pub fn goals(mut self, goals: &[&str]) -> Result<Self> {
-        let goals = goals
+        let goals: Vec<Goal> = goals
             .iter()
             .map(|goal| Goal::parse(goal))
             .collect::<Result<_>>()?;
-        if let Some(first) = self.request.scenarios.first_mut() {
-            first.goals = goals;
+        for scenario in &mut self.request.scenarios {
+            scenario.goals.clone_from(&goals);
         }
         Ok(self)
     }

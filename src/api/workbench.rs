@@ -22,21 +22,19 @@ use crate::vector::Engine;
 struct CatalogueEntry<'a> {
     #[serde(flatten)]
     controls: GameControls<'a>,
-    has_report: bool,
     has_page: bool,
     /// Whether a game can be played out from its middle, to give each seat's chance to win.
     has_chances: bool,
 }
 
 /// Describes each built-in game to the web page, as JSON: the controls for its settings, and
-/// whether it has a balance report and its own code to draw its board.
+/// whether it has its own code to draw its board.
 pub(crate) fn catalogue() -> Result<Vec<Json>> {
     let mut games = Vec::new();
     for entry in GAMES.iter() {
         let controls = GameControls::new(entry.game.schema())?;
         games.push(json!(CatalogueEntry {
             controls,
-            has_report: entry.report.is_some(),
             has_page: !entry.page.is_empty(),
             has_chances: true,
         }));
@@ -93,7 +91,6 @@ impl Scenario {
     pub(crate) fn catalogue_entry(&self) -> Result<Json> {
         Ok(json!(CatalogueEntry {
             controls: GameControls::new(self.0.schema())?,
-            has_report: false,
             has_page: false,
             has_chances: false,
         }))

@@ -22,16 +22,21 @@ const EXAMPLES: &str = "\
 
 Examples:
   evenodds report
+  evenodds report raptor --keep sight --across players=2..4
   evenodds report irps --set finish=round --games 100k --out my-reports";
 
 /// Is my game balanced, and what should I change?
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ReportFlags {
-    /// Games' names, scenario files, or JSON results of earlier runs [default: each game that has a
-    /// report]
+    /// Games' names, game files, scenario files, or JSON results of earlier runs [default: irps and
+    /// raptor]
     #[arg(value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
+
+    /// A key or a group of keys that no proposal may change, beside those that the scenario keeps
+    #[arg(long, value_name = "KEY")]
+    keep: Vec<String>,
 
     #[command(flatten)]
     table: TableFlags,
@@ -77,7 +82,7 @@ impl ReportFlags {
         let mut session = Session::start(&self.speed);
         let jobs: Vec<Job> = named
             .iter()
-            .map(|(_, scenario)| self.table.apply(Job::report(scenario)))
+            .map(|(_, scenario)| self.job(scenario))
             .collect::<Result<_>>()?;
         let footprints = jobs
             .iter()
@@ -114,12 +119,18 @@ impl ReportFlags {
                     named[index].0.display()
                 ));
             }
+            let prints_table = self.format.format == Format::Table;
+            let mut has_shown_findings = false;
             let prepared = session.attach(job).prepare()?;
             let checks_goals = prepared.checks_goals();
             let played = if session.was_cancelled() {
                 Err(Error::interrupted())
             } else {
-                prepared.execute()
+                // If printing fails here, it is tried again at the end, which reports the error.
+                prepared.execute_report(&mut |findings| {
+                    let print = || print_findings(findings, index == 0);
+                    has_shown_findings = prints_table && session.without_bar(print).is_ok();
+                })
             };
             if played
                 .as_ref()
@@ -134,8 +145,10 @@ impl ReportFlags {
             let place = folder
                 .write(&document, Staging::default())
                 .map(|(folder, _)| folder);
-            printed = printed
-                .and_then(|()| self.print(&document, place.as_ref().ok().copied(), index == 0));
+            if prints_table && !has_shown_findings {
+                printed = printed.and_then(|()| print_findings(&document, index == 0));
+            }
+            printed = printed.and_then(|()| self.print(&document, place.as_ref().ok().copied()));
             written.push(place);
             reports.push(document);
         }
@@ -198,6 +211,11 @@ impl ReportFlags {
         Ok(())
     }
 
+    fn job(&self, scenario: &Scenario) -> Result<Job> {
+        let job = self.table.apply(Job::report(scenario))?;
+        Ok(self.keep.iter().fold(job, |job, key| job.keep(key)))
+    }
+
     fn options(&self) -> FileOptions {
         FileOptions {
             parquet: self.parquet,
@@ -219,8 +237,9 @@ impl ReportFlags {
             .collect()
     }
 
-    /// A terminal gets only the headlines. JSON waits, since it is one object for all the reports.
-    fn print(&self, document: &Document, folder: Option<&Path>, is_first: bool) -> Result<()> {
+    /// A terminal has the findings already, and gets only the conclusions. JSON waits, since it is
+    /// one object for all the reports.
+    fn print(&self, document: &Document, folder: Option<&Path>) -> Result<()> {
         let files = [("The whole report", INDEX)]
             .into_iter()
             .chain(document.answer_file());
@@ -233,8 +252,7 @@ impl ReportFlags {
         let mut places: Vec<String> = files.filter_map(place).collect();
         terminal::print_with(|out| match self.format.format {
             Format::Table => {
-                write!(out, "{}", if is_first { "" } else { "\n" })?;
-                document.write_headlines(terminal::width(), out)?;
+                document.write_conclusions(terminal::width(), out)?;
                 write!(out, "{}", if places.is_empty() { "" } else { "\n" })?;
                 places
                     .drain(..)
@@ -247,6 +265,13 @@ impl ReportFlags {
         places.iter().for_each(|place| terminal::note(place));
         Ok(())
     }
+}
+
+fn print_findings(document: &Document, is_first: bool) -> Result<()> {
+    terminal::print_with(|out| {
+        write!(out, "{}", if is_first { "" } else { "\n" })?;
+        document.write_findings(terminal::width(), out)
+    })
 }
 
 /// The game's name. A file adds its own if it shares its game with another scenario, or if that

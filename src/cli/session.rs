@@ -97,6 +97,12 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// Runs `print` while the bar is out of the way.
+    pub fn without_bar<T>(&self, print: impl FnOnce() -> T) -> T {
+        let bar = self.bar.clone().unwrap_or_else(ProgressBar::hidden);
+        bar.suspend(print)
+    }
+
     /// Clears the bar. Call it before printing anything.
     pub fn finish(&mut self, document: &Document) {
         self.bar

@@ -69,6 +69,22 @@ impl Chart {
         }
     }
 
+    /// Gives a tone to each series that has none. A page that gives colours a meaning needs this,
+    /// since the usual palette has the same colours.
+    pub fn avoiding_toned_colours(mut self) -> Self {
+        if let Plot::Bars { series, .. }
+        | Plot::Ranking { series, .. }
+        | Plot::Lines { series, .. }
+        | Plot::Stack { series, .. } = &mut self.plot
+        {
+            let untoned = series.iter_mut().filter(|series| series.tone.is_none());
+            for (number, series) in untoned.enumerate() {
+                series.tone = Some(Tone::Other(number));
+            }
+        }
+        self
+    }
+
     pub fn marked(mut self, mark: Mark) -> Self {
         self.marks.push(mark);
         self
@@ -239,6 +255,8 @@ pub(crate) enum Tone {
     Harm,
     Neutral,
     Faint,
+    /// One of several things that are none of the above, by its number.
+    Other(usize),
 }
 
 impl Series {

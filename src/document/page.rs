@@ -85,6 +85,19 @@ impl Serialize for Listing {
     }
 }
 
+impl Section {
+    /// This section, with no colour in its charts that a tone has given another meaning.
+    #[cfg(feature = "report")]
+    pub fn avoiding_toned_colours(mut self) -> Self {
+        for block in &mut self.blocks {
+            if let Block::Chart(chart) = block {
+                *chart = chart.clone().avoiding_toned_colours();
+            }
+        }
+        self
+    }
+}
+
 impl Document {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
@@ -114,6 +127,8 @@ impl Document {
 #[derive(Debug, Clone)]
 pub(crate) struct Grade {
     pub area: &'static str,
+    /// What the figure is about, such as `Stalls` in the area `Length`.
+    pub title: String,
     pub rating: Rating,
     /// The figure that decided it. May be empty.
     pub figure: String,
@@ -153,6 +168,8 @@ pub(crate) struct Finding {
     pub command: String,
     /// What else to know, as `(label, sentence)`.
     pub notes: Vec<(&'static str, String)>,
+    /// Figures before and after the change that the last note advises.
+    pub table: Option<Table>,
     /// Further notes, which a page folds away and a terminal leaves out.
     pub details: Vec<(&'static str, String)>,
     pub chart: Option<Chart>,

@@ -1,9 +1,11 @@
 //! Asks each seat's strategy for its decisions, one at a time. It serves every game's reference
 //! engine.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::model::{
-    DecisionPoint, Observation, Player, Policy, RuleCounts, RustPlayer, TableConfig,
+    Coach, DecisionPoint, Observation, Player, Policy, RuleCounts, RustPlayer, TableConfig,
 };
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, Script, YES};
@@ -18,6 +20,7 @@ pub(crate) struct Agents(pub(super) Vec<Agent>);
 #[derive(Clone)]
 pub(super) enum Agent {
     Script(Vec<Program>),
+    Coached(Vec<Program>, Arc<dyn Coach>),
     Rust(RustPlayer),
 }
 
@@ -39,6 +42,9 @@ impl Agents {
                     table.game.schema().clone(),
                 )),
                 Policy::Script { script, .. } => Agent::of_script(table, script, seat),
+                Policy::Coached { script, coach } => {
+                    Agent::Coached(table.script_for_seat(script, seat).bind(), coach.clone())
+                }
             });
         }
         Self(agents)
@@ -48,7 +54,7 @@ impl Agents {
     /// decision has one extra counter, for when no rule applies.
     pub fn zeroed_rule_counts(&self) -> RuleCounts {
         let zeros = |agent: &Agent| match agent {
-            Agent::Script(programs) => programs
+            Agent::Script(programs) | Agent::Coached(programs, _) => programs
                 .iter()
                 .map(|program| vec![0; program.rules.len() + 1])
                 .collect(),
@@ -68,7 +74,7 @@ impl Agents {
         win_chance: &mut impl FnMut(usize) -> f64,
     ) -> Result<Option<usize>> {
         let program = match &self.0[point.seat] {
-            Agent::Script(programs) => &programs[point.decision],
+            Agent::Script(programs) | Agent::Coached(programs, _) => &programs[point.decision],
             Agent::Rust(player) => return player.ask(state, self.0.len(), point, id).map(Some),
         };
         // The values that rules read from the state (features) are cached for this decision, since
@@ -106,6 +112,10 @@ impl Agents {
             counts[point.seat][point.decision]
                 [choice.map_or(program.rules.len(), |choice| choice.rule)] += 1;
         }
-        Ok(choice.map(|choice| choice.option))
+        let option = choice.map(|choice| choice.option);
+        Ok(match &self.0[point.seat] {
+            Agent::Coached(_, coach) => coach.review(state, point, id, option),
+            _ => option,
+        })
     }
 }

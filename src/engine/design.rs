@@ -45,6 +45,9 @@ pub(crate) struct Design {
 pub(super) struct Variant {
     /// A simulation for each rotation of the seats.
     pub seatings: Arc<[Box<dyn Simulation>]>,
+    /// The row schema of the first of `seatings`, and their number. Both outlast the simulations.
+    row_schema: Arc<RowSchema>,
+    seating_count: usize,
     /// If the game can fail in play: the table, and the rotation of the seats in the first of
     /// `seatings`.
     table: Option<(TableConfig, usize)>,
@@ -138,6 +141,8 @@ impl Design {
         for seatings in by_variant {
             let offset = design.games_per_deal() as usize;
             design.variants.push(Variant {
+                row_schema: Arc::new(seatings[0].row_schema().clone()),
+                seating_count: seatings.len(),
                 seatings,
                 table: None,
                 rules: None,
@@ -149,6 +154,15 @@ impl Design {
         }
         design.track("unfinished_rate")?;
         Ok(design)
+    }
+
+    /// Frees the simulations, whose tables of odds can be large. The design can then still read a
+    /// tally, but plays no more games.
+    #[cfg(feature = "report")]
+    pub fn drop_simulations(&mut self) {
+        for variant in &mut self.variants {
+            variant.seatings = Arc::new([]);
+        }
     }
 
     /// Records, for each of the design's tables, whether its players differ between independent
@@ -470,15 +484,15 @@ impl Variant {
 
     /// The indexes of this table's games among all the games that the design plays on one deal.
     pub fn games(&self) -> Range<usize> {
-        self.offset..self.offset + self.seatings.len()
+        self.offset..self.offset + self.seating_count
     }
 
     pub fn games_per_deal(&self) -> u64 {
-        self.seatings.len() as u64
+        self.seating_count as u64
     }
 
     pub fn row_schema(&self) -> &RowSchema {
-        self.seatings[0].row_schema()
+        &self.row_schema
     }
 
     /// `name` with a suffix such as `@4` that is unique to this table, so that the design's tables

@@ -10,7 +10,7 @@ use super::design::Design;
 use super::runner::Runner;
 use super::simulator::Simulator;
 use crate::error::Result;
-use crate::model::{Game, GameBatch, PackedEvents};
+use crate::model::{Game, GameBatch, PackedEvents, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
@@ -24,6 +24,10 @@ const RULE_COUNTING_TASKS: u64 = 64;
 /// Games are replayed in sets that have about this many events in all. That bounds the memory taken
 /// by events that have yet to be passed to the `EventSink`.
 const BUFFERED_EVENTS_TARGET: u64 = 1 << 15;
+/// The games that measure how slow a game file is.
+const SLOWNESS_PILOT_GAMES: u64 = 16;
+/// A game with this many steps takes about three microseconds, like one of the example `market.py`.
+const STEPS_IN_A_QUICK_GAME: u64 = 6000;
 
 /// Receives each game's number and events.
 pub(crate) type EventSink<'a> = dyn FnMut(u64, &PackedEvents) -> Result<()> + Send + 'a;
@@ -148,6 +152,31 @@ impl Runner {
             .into_iter()
             .collect::<Result<Vec<_>>>()?
             .concat())
+    }
+
+    /// Plays `games` on this thread, and writes a row for each. No checkpoint stores them.
+    pub fn play_rows(
+        &self,
+        simulation: &dyn Simulation,
+        games: &GameBatch,
+        rows: &mut Rows,
+    ) -> Result<()> {
+        self.cancel.check()?;
+        simulation.play(games, rows, &self.cancel)?;
+        self.note_played(simulation, games.len() as u64);
+        Ok(())
+    }
+
+    /// How many times as much work a game of a game file is as a quick one, and at least 1. It goes
+    /// by steps and not by time, so it is the same on any machine. It is `None` for a built-in
+    /// game.
+    pub fn slowness(&self, table: &TableConfig, seed: u64) -> Result<Option<f64>> {
+        let design = Design::new([table], seed, false, self.engine)?;
+        let games = GameBatch::of_deals(seed, 0..SLOWNESS_PILOT_GAMES);
+        let steps = design.seatings()[0].count_steps(&games, &self.cancel);
+        let steps = steps.map_err(|error| self.explain_failure(error, &design, 0))?;
+        let quick = (SLOWNESS_PILOT_GAMES * STEPS_IN_A_QUICK_GAME) as f64;
+        Ok(steps.map(|steps| (steps as f64 / quick).max(1.0)))
     }
 
     /// Counts how often each rule of each strategy made a decision in the first `deals` deals. The

@@ -11,8 +11,8 @@ use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
     AnyGame, BranchPoint, CancelToken, Estimates, ExactOdds, Fact, Game, GameBatch, Kernel,
-    KernelWork, NoKernelReason, Playthrough, Policy, Remark, RowSchema, RuleCounts, RuleValues,
-    Schema, Seating, SetUpColumn, Simulation, SolveFn, State, Story, TableConfig, Takeover,
+    KernelWork, NoKernelReason, Playthrough, Policy, RowSchema, RuleCounts, RuleValues, Schema,
+    Seating, SetUpColumn, Simulation, SizedRemark, SolveFn, State, Story, TableConfig, Takeover,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -281,7 +281,7 @@ impl<G: Game> Simulation for Simulator<G> {
         self.game.sections(&self.row_schema, estimates)
     }
 
-    fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark> {
+    fn remarks(&self, estimates: &dyn Estimates) -> Vec<SizedRemark> {
         G::remarks(estimates)
     }
 }

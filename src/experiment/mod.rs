@@ -8,6 +8,7 @@ pub(crate) mod effects;
 mod follow;
 mod game_log;
 pub(crate) mod habit;
+pub(crate) mod learn;
 pub(crate) mod map;
 mod pick;
 mod query;

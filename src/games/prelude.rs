@@ -4,6 +4,7 @@ pub(super) use crate::document::{
     Axis, Block, Cell, Chart, Column, HeatMap, Kind, Mark, Plot, Section, Series, Table,
 };
 pub(super) use crate::error::{Error, Phrase, Place, Result, Source};
+pub(super) use crate::model::SizedRemark;
 pub(super) use crate::model::*;
 pub(super) use crate::random::{Chance, GameId, Luck, Purpose, Stream};
 pub(super) use crate::script::{

@@ -1,13 +1,13 @@
 //! Strategies written in Rust, for what a strategy file cannot say.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::schema::Schema;
 use super::state::{DecisionPoint, Observation, no_such_seat};
 use crate::error::{Error, Result};
 use crate::random::GameId;
 use crate::script::{DecisionKind, NameScope};
+use crate::text::intern;
 
 /// A player written in Rust. The same trait serves every game.
 ///
@@ -78,22 +78,6 @@ impl RustPlayer {
             ))
         })
     }
-}
-
-/// A copy of `name` that lasts as long as the program. Each different name is copied once.
-///
-/// [`Decision`] returns names as `&'static str`, but the game schema that owns them may be freed.
-/// The leak is small: only the names of decisions and options are copied, and only when a strategy
-/// written in Rust plays.
-fn intern(name: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = names.get(name) {
-        return known;
-    }
-    let copy = String::from(name).leak();
-    names.insert(copy);
-    copy
 }
 
 /// One decision, put to a [`Strategy`].

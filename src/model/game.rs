@@ -7,7 +7,7 @@ use super::cancel::CancelToken;
 use super::facts::Fact;
 use super::row_schema::{Estimates, RowSchema, Seating, SetUpColumn};
 use super::rule_values::RuleValues;
-use super::simulation::{ExactOdds, GameBatch, Remark};
+use super::simulation::{ExactOdds, GameBatch, SizedRemark};
 use super::state::State;
 use super::story::Story;
 use crate::document::Section;
@@ -107,7 +107,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     }
 
     /// Sentences about the results that are specific to this game, which the `run` command prints.
-    fn remarks(_estimates: &dyn Estimates) -> Vec<Remark> {
+    fn remarks(_estimates: &dyn Estimates) -> Vec<SizedRemark> {
         Vec::new()
     }
 }

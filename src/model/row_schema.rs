@@ -283,6 +283,17 @@ impl RowSchema {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
+    /// For each seat, a formula that is 1 if the seat won.
+    pub fn wins_by_seat(&self) -> Vec<Signal> {
+        let mut wins = Vec::new();
+        for seat in 1..=self.seats.len() {
+            let metric = self.metric(&format!("win_rate.seat{seat}"));
+            let metric = metric.expect("every game measures each seat's wins");
+            wins.push(metric.statistic.ratios()[0].count.clone());
+        }
+        wins
+    }
+
     /// The names of the rates and scores that are measured for each player, such as `win_rate`.
     pub fn per_player_metric_names(&self) -> impl Iterator<Item = &str> + Clone {
         let rates = self.families.iter().map(|(family, _)| family);

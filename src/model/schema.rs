@@ -5,13 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use super::key::{Key, ListBy};
 use super::map_maker::MapMaker;
+use super::players_for_any_game::{LEARNER, RANDOM_STRATEGY, SEARCHER};
 use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
 use crate::script::{KeyKind, Vocabulary};
 use crate::text::counted;
-
-/// The name of the bundled strategy that takes each option equally often.
-pub(crate) const RANDOM_STRATEGY: &str = "random";
 
 /// Describes a game: its rules' keys, decisions, metrics and bundled strategies. It owns its
 /// strings, so a game that is loaded at run time can build one and later free it.
@@ -157,6 +155,16 @@ impl Schema {
     /// strategies.
     pub fn lacks_strategies(&self) -> bool {
         self.default_strategy == RANDOM_STRATEGY
+    }
+
+    /// Whether the game has the strategy `learner`, which is trained from nothing.
+    pub fn has_learner(&self) -> bool {
+        self.bundled_strategy_text(LEARNER).is_some()
+    }
+
+    /// Whether the bundled strategy `name` only stands in for one that has to be trained first.
+    pub fn is_stand_in(&self, name: &str) -> bool {
+        self.has_learner() && [LEARNER, SEARCHER].contains(&name)
     }
 
     /// The text of the bundled strategy with this name.

@@ -32,6 +32,12 @@ pub(crate) trait Simulation: Send + Sync {
     /// The number of play-outs that strategies have run since the last call.
     fn take_playouts(&self) -> u64;
 
+    /// For a game file: plays the games, and counts the steps that its code takes. The count is the
+    /// same on any machine and with any engine.
+    fn count_steps(&self, _games: &GameBatch, _cancel: &CancelToken) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// Plays the games, and counts how often each rule of each strategy decided.
     fn explain(&self, games: &GameBatch, cancel: &CancelToken) -> Result<RuleCounts>;
 
@@ -62,7 +68,7 @@ pub(crate) trait Simulation: Send + Sync {
 
     fn sections(&self, estimates: &dyn Estimates) -> Vec<Section>;
 
-    fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark>;
+    fn remarks(&self, estimates: &dyn Estimates) -> Vec<SizedRemark>;
 }
 
 /// How often each rule of a strategy made the choice, indexed by seat, kind of decision and rule.
@@ -71,6 +77,10 @@ pub(crate) type RuleCounts = Vec<Vec<Vec<u64>>>;
 
 /// A game-specific comment on the results, as `(topic, sentence)`.
 pub(crate) type Remark = (&'static str, String);
+
+/// A remark with the gap in win rates that it tells of, or with 0 if it tells of none. Larger gaps
+/// are told first.
+pub(crate) type SizedRemark = (f64, Remark);
 
 /// What a solver found, with the game's own tables and drawings of it.
 pub(crate) struct ExactOdds {
@@ -93,6 +103,16 @@ pub(crate) struct GameBatch {
 }
 
 impl GameBatch {
+    /// One game of each of `deals`, where no deal is played twice.
+    pub fn of_deals(seed: u64, deals: Range<u64>) -> Self {
+        Self {
+            seed,
+            deals,
+            per_deal: 1,
+            repeat: 0,
+        }
+    }
+
     pub fn len(&self) -> usize {
         (self.deals.end - self.deals.start) as usize
     }

@@ -8,7 +8,9 @@ use super::key::ListBy;
 use super::rule_values::RuleValues;
 use super::schema::Schema;
 use super::simulation::Simulation;
+use super::state::{DecisionPoint, Observation};
 use crate::error::Result;
+use crate::random::GameId;
 use crate::script::{Expr, KEY_PREFIX, Script};
 use crate::vector::Engine;
 
@@ -119,6 +121,25 @@ pub(crate) enum Policy {
         search: Option<PlayoutSearch>,
     },
     Rust(Arc<dyn Strategy>),
+    /// A strategy file whose every decision a coach sees, and may overrule. Only the reference
+    /// engine can play it.
+    Coached {
+        script: Script,
+        coach: Arc<dyn Coach>,
+    },
+}
+
+/// Our own code at a player's side, which counts its decisions or makes them while it learns.
+pub(crate) trait Coach: Send + Sync {
+    /// The option to take, given the `choice` of the player's rules. `None` stands for the
+    /// decision's default.
+    fn review(
+        &self,
+        seen: &dyn Observation,
+        point: &DecisionPoint,
+        id: GameId,
+        choice: Option<usize>,
+    ) -> Option<usize>;
 }
 
 impl Policy {

@@ -88,7 +88,7 @@ fn learned_values_table(results: &[LearnedParams<'_>]) -> Table {
     }
     let mut table = Table::new("trained", "", columns);
     let changes = results.iter().flat_map(|(_, adapted)| &adapted.changes);
-    for key in without_duplicates(changes.map(|change| change.key().into())) {
+    for key in without_duplicates(changes.map(|change| change.key().to_string())) {
         let mut row = vec![key.as_str().into()];
         for (_, adapted) in results {
             let change = adapted.changes.iter().find(|change| change.key() == key);

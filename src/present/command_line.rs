@@ -4,9 +4,9 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::experiment::{CompareResult, SweepResult, Train};
+use crate::experiment::{CompareResult, SweepResult};
 use crate::model::RuleValue;
-use crate::request::{MapRequest, refusal_reason};
+use crate::request::{MapRequest, TrainRequest, refusal_reason};
 use crate::scenario::{Goal, Lineage, Override, Scenario, is_game_file};
 use crate::study::Effort;
 use crate::text::shell_join;
@@ -28,11 +28,7 @@ impl CommandLine {
         Self::new("run", scenario).goals(goals).effort(effort)
     }
 
-    pub(super) fn train(
-        Train {
-            scenario, request, ..
-        }: &Train,
-    ) -> Self {
+    pub(super) fn train(scenario: &Scenario, request: &TrainRequest) -> Self {
         let mut line = Self::new("train", scenario);
         // The strategy goes right after the scenario, before any flag.
         line.words.insert(3, positional_argument(&request.strategy));
@@ -73,6 +69,12 @@ impl CommandLine {
         Self::new("report", scenario)
             .flag("--games", scenario.games)
             .goals(&scenario.goals)
+            .flag("--keep", &scenario.keep)
+    }
+
+    /// The command that draws fair maps for `scenario`, or mends those that it has.
+    pub fn fair_maps(scenario: &Scenario) -> Self {
+        Self::new("map", scenario)
     }
 
     pub(super) fn compare(CompareResult { cells, request, .. }: &CompareResult) -> Self {

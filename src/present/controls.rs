@@ -65,7 +65,10 @@ struct LanguageReference {
 impl<'a> GameControls<'a> {
     pub fn new(schema: &'a Schema) -> Result<Self> {
         let mut strategies = Vec::new();
-        for file in bundled_strategies(schema)? {
+        let mut files = bundled_strategies(schema)?;
+        // The figures must follow a control at once, which leaves no time to train a player.
+        files.retain(|file| !schema.is_stand_in(&file.name));
+        for file in files {
             strategies.push(BundledStrategy {
                 name: file.name.clone(),
                 about: file.about.clone(),

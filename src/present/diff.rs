@@ -86,11 +86,13 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
         let of_two_games = !Arc::ptr_eq(first.schema(), second.schema());
         details.push(changes_section(&versions.cells[1], of_two_games));
     } else {
+        let mut side_by_side = [versions.side_by_side_section(&study.headline_metric_names())];
+        tables::add_table_label_to_headings(study, worst, &mut side_by_side);
+        sections.extend(side_by_side);
         sections.push(versions.differences_section(&study.tables[worst].versions, seats));
-        details.push(versions.side_by_side_section(&study.headline_metric_names()));
         main_table = MainTable::Named("changes");
     }
-    details.extend(versions.verdicts_section());
+    details.extend(versions.verdicts_section(study));
     if study.has_several_tables() {
         sections.push(at_each_table(cells, &versions.names));
         main_table = MainTable::Named("across_changes");
@@ -108,14 +110,32 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
 }
 
 /// The findings of a diff: how the goals fare over all tables, and then the metrics that changed
-/// most. If several versions follow the baseline, each reports only its largest change.
+/// most. If several versions follow the baseline, the headline figures come first, and each version
+/// reports only its largest change.
 fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
     let study = &cells.study;
-    let mut with_goals = diff_command_line(cells, 1);
-    for goal in study.cell_goals() {
-        with_goals = with_goals.with_goal(&goal.text);
+    let later = &study.axes.versions[1..];
+    let effort = study.tables[cells.worst_table()].effort;
+    let of_all = || CommandLine::diff_of(study.baseline(), later, effort);
+
+    let mut with_goals = of_all();
+    let goals = study.cell_goals();
+    let is_held_to_all = |version| goals.iter().all(|goal| study.is_held_to(version, goal));
+    if (1..=later.len()).all(is_held_to_all) {
+        for goal in goals {
+            with_goals = with_goals.with_goal(&goal.text);
+        }
     }
     let mut all = findings(tables::verdict_remark(cells), with_goals);
+    if later.len() > 1 {
+        let table = versions.cells[0].key.table;
+        let sentences = versions.headline_sentences(&study.headline_metric_names());
+        let remarks = sentences.iter().map(|sentence| {
+            let sentence = tables::prefix_with_table_label(study, table, sentence);
+            ("headline", sentence)
+        });
+        all.extend(findings(remarks, of_all()));
+    }
     for (name, cell) in versions.after_baseline() {
         let mut sentences = change_sentences(cell);
         if versions.cells.len() > 2 {

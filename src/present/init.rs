@@ -121,6 +121,7 @@ fn example_value_text(schema: &Schema, domain: &Domain) -> String {
 /// has parameters to edit.
 fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     let mut files = bundled_strategies(schema)?;
+    files.retain(|file| !schema.is_stand_in(&file.name));
     files.sort_by_key(|file| file.name != schema.default_strategy);
     let model = match from {
         Some(name) => files.iter().find(|file| file.name == name).ok_or_else(|| {

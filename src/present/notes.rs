@@ -123,10 +123,20 @@ fn random_players_note(request: &Request) -> Option<String> {
     }
     let scenarios = request.tables();
     let scenario = scenarios.iter().find(|one| has_only_random_players(one))?;
+    if matches!(request.command, Command::Report) {
+        // A report brings its own players, and only the goals are judged among the scenario's.
+        return (!scenario.goals.is_empty()).then(|| {
+            format!(
+                "{} names no strategies, so your goals are judged among players who choose at \
+                 random. To judge them among trained ones, seat `learner`.",
+                scenario.game_name()
+            )
+        });
+    }
     Some(format!(
         "{} names no strategies, so its players choose at random: this shows how it goes when \
-         nobody tries to win. To see real play, name a strategy file in `game(strategies=[…])`. \
-         `evenodds init` writes one to start from.",
+         nobody tries to win. To see real play, seat `learner`, or name a strategy file in \
+         `game(strategies=[…])`. `evenodds init` writes one to start from.",
         scenario.game_name()
     ))
 }

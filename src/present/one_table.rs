@@ -4,7 +4,7 @@
 use super::command_line::{CommandLine, ROTATE_FLAG};
 use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Series, Table, Tone};
 use crate::engine::Sample;
-use crate::model::{Estimates, Remark, Simulation};
+use crate::model::{Estimates, Remark, Simulation, SizedRemark};
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, Unit};
 
@@ -23,7 +23,7 @@ struct PlayerRatesRow {
 }
 
 /// The remarks about one table: clear gaps in win rate between seats and between strategies, the
-/// game's own remarks, and how long a game lasts.
+/// game's own remarks, and how long a game lasts. The largest gap comes first.
 pub(super) fn remarks(
     sample: &Sample<'_>,
     simulation: &dyn Simulation,
@@ -32,15 +32,16 @@ pub(super) fn remarks(
     let mut remarks = Vec::from_iter(seat_remark(sample, is_rotated));
     remarks.extend(strategy_remark(sample, is_rotated));
     remarks.extend(simulation.remarks(sample));
-    remarks.extend(length_remark(sample));
-    remarks
+    remarks.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    let by_size = remarks.into_iter().map(|(_, remark)| remark);
+    by_size.chain(length_remark(sample)).collect()
 }
 
 fn win_rate_of(sample: &Sample<'_>, player: &str) -> Estimate {
     sample.get(&format!("win_rate.{player}"))
 }
 
-fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
+fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<SizedRemark> {
     let row_schema = sample.row_schema();
     // If different strategies keep fixed seats, a gap between the seats' win rates may be due to
     // the strategies, so no remark is made about the seats.
@@ -54,10 +55,11 @@ fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
     let (worst, least) = seats.min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let [most, least] = [most, least].map(|rate| Unit::Rate.format_value(&rate));
     let text = format!("Seat {best} wins {most} of games and seat {worst} wins {least}.");
-    (is_about_seats && sample.get("seat_gap").low > 0.0).then_some(("seats", text))
+    let gap = sample.get("seat_gap");
+    (is_about_seats && gap.low > 0.0).then_some((gap.value, ("seats", text)))
 }
 
-fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
+fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<SizedRemark> {
     let mut ranked = Vec::from_iter(
         sample
             .row_schema()
@@ -69,12 +71,13 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
     let (best, most) = ranked.first()?;
     let (worst, least) = ranked.last()?;
     let is_clear = most.low > least.high;
+    let gap = most.value - least.value;
     let [most, least] = [most, least].map(|rate| Unit::Rate.format_value(rate));
     let mut text = format!("`{best}` wins {most} of its games and `{worst}` wins {least}");
     if !is_rotated {
         text += &format!(", in these seats (`{ROTATE_FLAG}` evens out the seats)");
     }
-    is_clear.then_some(("strategies", text + "."))
+    is_clear.then_some((gap, ("strategies", text + ".")))
 }
 
 fn length_remark(sample: &Sample<'_>) -> Option<Remark> {

@@ -3,6 +3,7 @@
 use super::parts::start_document;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
+use crate::model::DefaultOrigin;
 use crate::scenario::{Across, DescribedChange, Scenario};
 use crate::stats::Summary;
 use crate::text::counted;
@@ -16,15 +17,18 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
         scenario.most_seats(&scenario.across),
     );
     let mut blocks = Vec::new();
-    for DescribedChange { before, after, .. } in &changes {
-        blocks.push(Block::Text(format!("{after} As written: {before}")));
+    for DescribedChange { key, before, after } in &changes {
+        let source = match schema.key(key).map(|key| key.origin) {
+            Some(DefaultOrigin::Ruling) => "As we read the rules, which leave it open",
+            Some(DefaultOrigin::Gm) => "Our guess at what the GM would choose",
+            Some(DefaultOrigin::House) => "Without this house rule",
+            Some(DefaultOrigin::Rule) | None => "As written",
+        };
+        blocks.push(Block::Text(format!("{after} {source}: {before}")));
     }
     blocks.push(changes_table(&changes));
     let mut sections = scenario.rulebook();
-    sections.push(Section::new(
-        "What differs from the game as written",
-        blocks,
-    ));
+    sections.push(Section::new("What differs from the usual game", blocks));
     let mut notes = Vec::new();
     for Across { values, .. } in &scenario.across {
         if schema.rule_set_by(values.key()).is_some() {
@@ -34,12 +38,18 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
             ));
         }
     }
+    let mut origins = schema.keys.iter().map(|key| key.origin);
+    let usual = if origins.any(|origin| origin == DefaultOrigin::Ruling) {
+        "as we read it"
+    } else {
+        "as written"
+    };
     Ok(Document {
         title: format!("The rules of {}", schema.name),
         subtitle: match changes.len() as u64 {
-            0 => format!("{}; as written", schema.about),
+            0 => format!("{}; {usual}", schema.about),
             count => format!(
-                "{}; with {} to the game as written",
+                "{}; with {} to the game {usual}",
                 schema.about,
                 counted(count, "change")
             ),

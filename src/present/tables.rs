@@ -51,6 +51,13 @@ pub(crate) fn at_each_table(study: &Study, rows: &[Row<'_>], headlines: &[String
     Section::new("At each table", tables.blocks(headlines))
 }
 
+/// The section "At each table" for `cells`, with the game's usual figures.
+#[cfg(feature = "report")]
+pub(crate) fn tables_section(cells: &Cells) -> Section {
+    let study = &cells.study;
+    at_each_table(study, &summary_rows(cells), &study.headline_metric_names())
+}
+
 /// `rows` holds one row for each of the study's tables, and `stem` starts the names of the grids.
 pub(super) fn tables_side_by_side<'a>(
     study: &'a Study,

@@ -110,7 +110,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     };
     Ok(Document {
         subtitle: trained.subtitle(),
-        findings: findings(remarks, CommandLine::train(train)),
+        findings: findings(remarks, CommandLine::train(&train.scenario, &train.request)),
         sections,
         fields: to_json(&fields),
         attachments,

@@ -5,7 +5,8 @@ use super::rules::{changes, sentences};
 use super::side_by_side::{Row, SideBySide};
 use crate::document::{Block, Cell, Column, Mark, Section, Table};
 use crate::scenario::Scenario;
-use crate::study::{StudyCell, without_duplicates};
+use crate::study::{Study, StudyCell, without_duplicates};
+use crate::text::listed;
 
 pub(super) struct Versions<'a> {
     pub names: Vec<String>,
@@ -60,6 +61,28 @@ impl<'a> Versions<'a> {
             blocks.push(Block::Text(format!("`{name}`: {text}")));
         }
         Section::new(format!("What differs from {}", self.names[0]), blocks)
+    }
+
+    /// A sentence for each of `headlines` that some version changes beyond noise, with its value in
+    /// every version.
+    pub fn headline_sentences(&self, headlines: &[String]) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for metric in headlines {
+            let mut changes = self.cells.iter().filter_map(|cell| cell.change(metric));
+            let Some(change) = changes.find(|change| change.is_real) else {
+                continue;
+            };
+            let mut values = Vec::new();
+            for (name, cell) in self.names.iter().zip(self.cells) {
+                if let Some(figure) = cell.metrics().find(metric) {
+                    let value = figure.unit.format_value(&figure.estimate);
+                    values.push(format!("{value} in `{name}`"));
+                }
+            }
+            let (values, meaning) = (listed(&values, "and"), &change.meaning);
+            sentences.push(format!("`{metric}` is {values} ({meaning})."));
+        }
+        sentences
     }
 
     /// Tables of the `headlines` and of each metric that changed, and a chart of each headline.
@@ -157,8 +180,8 @@ impl<'a> Versions<'a> {
         all
     }
 
-    /// Each goal's verdict in each version. `None` if there are no goals.
-    pub fn verdicts_section(&self) -> Option<Section> {
+    /// Each goal's verdict in each version that is held to it. `None` if there are no goals.
+    pub fn verdicts_section(&self, study: &Study) -> Option<Section> {
         let mut columns = vec![Column::named("goal")];
         let remark = if self.names.len() == 2 {
             columns.extend(self.labels().iter().map(|label| Column::named(label)));
@@ -169,16 +192,19 @@ impl<'a> Versions<'a> {
                     .zip(&self.names)
                     .map(|(number, name)| Column::plain(format!("version{number}"), name)),
             );
-            "The verdicts at the top are the worst among the versions after the first."
+            "Each version after the first is judged by its own goals. The verdicts at the top are \
+             the worst among them."
         };
         let mut table = Table::new("verdicts", "", columns);
-        for (index, judged) in self.cells[0].goals.iter().enumerate() {
-            let mut row = vec![judged.goal.as_str().into()];
-            row.extend(
-                self.cells
-                    .iter()
-                    .map(|cell| cell.goals[index].verdict.word().into()),
-            );
+        for (index, goal) in study.cell_goals().iter().enumerate() {
+            let mut row = vec![self.cells[0].goals[index].goal.as_str().into()];
+            for cell in self.cells {
+                row.push(if study.is_held_to(cell.key.version, goal) {
+                    cell.goals[index].verdict.word().into()
+                } else {
+                    Cell::Empty
+                });
+            }
             table.rows.push(row);
         }
         (!table.rows.is_empty()).then(|| {

@@ -83,7 +83,7 @@ fn headlines(document: &Document) -> Markup {
         }
         @if !document.grades.is_empty() {
             ul.grades {
-                @for shown in &document.grades { li { h2 { (shown.area) } (grade(shown)) } }
+                @for shown in &document.grades { li { h2 { (shown.title) } (grade(shown)) } }
             }
         }
     }
@@ -128,6 +128,7 @@ fn finding(finding: &Finding, charts: &mut Iter<ChartFiles>) -> Markup {
             p { (prose(&finding.text)) }
             @if let Some(chart) = &finding.chart { (figure(chart, charts.next())) }
             (notes(&finding.notes))
+            @if let Some(table) = &finding.table { (grid(table, false)) }
             details {
                 summary { "How sure, and how to check it" } (notes(&finding.details)) (command(&finding.command))
             }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::html::{grade, prose, whole_page};
-use crate::document::Document;
+use crate::document::{Document, Grade};
 use crate::hash::Hasher;
 
 /// Release 0.2.0 and earlier put this in the head of the page, and wrote no hash.
@@ -36,7 +36,7 @@ pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
                 tbody {
                     (row("Scenario", &|report| prose(&report.subtitle)))
                     @for (index, first) in areas.into_iter().flatten().enumerate() {
-                        (row(first.area, &|report| report.grades.get(index).map(grade).unwrap_or_default()))
+                        (row(first.area, &|report| report.grades.get(index).map(titled_grade).unwrap_or_default()))
                     }
                     (row("Findings", &|report| html! {
                         ol { @for finding in &report.findings { li { (prose(&finding.text)) } } }
@@ -47,6 +47,11 @@ pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
         }
     };
     sealed(&whole_page("Balance reports", body))
+}
+
+/// The row is named after the area, so each grade says itself what its figure is about.
+fn titled_grade(shown: &Grade) -> Markup {
+    html! { @if shown.title != shown.area { b { (shown.title) } } (grade(shown)) }
 }
 
 /// Whether `text` is an index page that nobody has edited.

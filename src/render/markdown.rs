@@ -47,6 +47,10 @@ pub(super) fn write(
             parts.push(format!("{indent}{}", picture(chart, files)));
         }
         parts.push(note_list(&indent, &finding.notes));
+        if let Some(table) = &finding.table {
+            let lines = Vec::from_iter(grid(table).lines().map(|line| format!("{indent}{line}")));
+            parts.push(lines.join("\n"));
+        }
         let details = vec![
             note_list(&indent, &finding.details),
             command(&indent, &finding.command),

@@ -41,7 +41,7 @@ pub(crate) use index::{index_links_to, index_page, is_index_page};
 pub(crate) use log::{EventLog, Log, LogFormat};
 pub use records::{Field, Records};
 pub(crate) use records::{all_records, finding_fields};
-pub(crate) use terminal::write_headlines;
+pub(crate) use terminal::{write_conclusions, write_findings};
 
 use self::csv::write_csv;
 use self::files::result_json;
@@ -129,10 +129,10 @@ pub(crate) fn notes(document: &Document) -> &[String] {
 }
 
 pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
-    Some((
-        AnswerFile::of(document.command)?.description,
-        &document.attachments.first()?.0,
-    ))
+    let answer = AnswerFile::of(document.command)?;
+    let (name, _) = document.attachments.first()?;
+    name.starts_with(answer.stem)
+        .then_some((answer.description, name))
 }
 
 /// Adds files to the document, each given as a path and a text.

@@ -206,7 +206,7 @@ pub(super) fn grades(grades: &[Grade]) -> Table {
             .into(),
     );
     for Grade {
-        area,
+        title,
         rating,
         figure,
         reason,
@@ -214,7 +214,7 @@ pub(super) fn grades(grades: &[Grade]) -> Table {
     } in grades
     {
         table.rows.push(
-            [*area, rating.word(), figure, reason]
+            [title, rating.word(), figure, reason]
                 .map(Cell::from)
                 .into(),
         );

@@ -27,7 +27,7 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let screen = Screen::new(width);
-    let mut paragraphs = screen.headlines(document);
+    let mut paragraphs = [screen.findings(document), screen.conclusions(document)].concat();
     for section in readable::sections(document, false) {
         paragraphs.push(lines(&[
             screen.wrapped("", &section.question),
@@ -46,13 +46,27 @@ pub(super) fn write(
     readable::write_paragraphs(&paragraphs, out)
 }
 
-/// The title, verdict, findings and goals alone.
-pub(crate) fn write_headlines(
+/// The title, verdict and findings alone.
+pub(crate) fn write_findings(
     document: &Document,
     width: Option<u16>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    readable::write_paragraphs(&Screen::new(width).headlines(document), out)
+    readable::write_paragraphs(&Screen::new(width).findings(document), out)
+}
+
+/// What follows the findings: a report's proposal, and the goals.
+pub(crate) fn write_conclusions(
+    document: &Document,
+    width: Option<u16>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for paragraph in Screen::new(width).conclusions(document) {
+        if !paragraph.is_empty() {
+            writeln!(out, "\n{paragraph}")?;
+        }
+    }
+    Ok(())
 }
 
 struct Screen {
@@ -67,7 +81,7 @@ impl Screen {
         }
     }
 
-    fn headlines(
+    fn findings(
         &self,
         Document {
             title,
@@ -76,7 +90,6 @@ impl Screen {
             summary,
             grades,
             findings,
-            proposal,
             ..
         }: &Document,
     ) -> Vec<String> {
@@ -101,13 +114,27 @@ impl Screen {
                     .iter()
                     .map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}"))),
             );
+            if let Some(table) = &finding.table {
+                let narrower = Self {
+                    width: self.width.map(|width| width.saturating_sub(3)),
+                };
+                parts.extend(
+                    narrower
+                        .table(table, "")
+                        .lines()
+                        .map(|line| format!("   {line}")),
+                );
+            }
             parts.push(indented("   ", &finding.command));
             paragraphs.push(lines(&parts));
         }
-        paragraphs.push(self.wrapped("", proposal));
-        paragraphs.extend(
-            (!summary.goals.is_empty()).then(|| self.table(&readable::goals(&summary.goals), "")),
-        );
+        paragraphs
+    }
+
+    fn conclusions(&self, document: &Document) -> Vec<String> {
+        let mut paragraphs = vec![self.wrapped("", &document.proposal)];
+        let goals = &document.summary.goals;
+        paragraphs.extend((!goals.is_empty()).then(|| self.table(&readable::goals(goals), "")));
         paragraphs
     }
 

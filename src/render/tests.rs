@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::chart::samples::{each_kind, sample_estimate};
 use super::csv::spreadsheet_text;
-use super::{FileOptions, Format, files, write_headlines, write_text};
+use super::{FileOptions, Format, files, write_findings, write_text};
 use crate::document::{Block, Cell, Column, Document, Finding, Section, Table};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Leeway, Summary, Unit, Verdict};
 
@@ -148,8 +148,7 @@ fn an_incomplete_result_says_so_everywhere() {
     document.summary.is_partial = true;
     let files = text_files(&document);
     assert!(files["result.json"].contains("\"complete\": false"));
-    let headlines =
-        String::from_utf8(written(|out| write_headlines(&document, None, out))).unwrap();
+    let headlines = String::from_utf8(written(|out| write_findings(&document, None, out))).unwrap();
     for shown in [&files["index.html"], &files["README.md"], &headlines] {
         assert!(shown.contains("Incomplete"));
     }

@@ -55,6 +55,8 @@ pub(crate) struct Draft {
     /// The blocks of the section that is being written.
     pub blocks: Vec<Block>,
     pub claims: Vec<Claim>,
+    /// Sentences that belong at the top of the page, although they tell of no fault.
+    pub notes: Vec<String>,
     /// The names of the checks that head a finding, which is a fault reported at the top of the
     /// page.
     pub finding_topics: Vec<&'static str>,

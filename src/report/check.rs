@@ -5,6 +5,7 @@
 use super::lab::Lab;
 use super::played::{PlayedTable, RequiredEndings, Role};
 use super::quantity::NamedQuantity;
+use super::venue::Venue;
 use super::words::{cannot_judge_heading, capitalised};
 use crate::document::Cell;
 use crate::error::Result;
@@ -22,9 +23,12 @@ const MAX_MARGIN_TO_LIMIT_RATIO: f64 = 0.4;
 /// the divisor is 0.
 const MAX_RATIO_TO_LIMIT: f64 = 1000.0;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Check {
     /// The check's name in JSON, such as `seats`.
     pub topic: &'static str,
+    /// What its tile at the top of the page is called, such as `Stalls`.
+    pub title: &'static str,
     /// The question, worded so that "yes" means a fault.
     pub question: &'static str,
     /// The clause that opens the page's report of this fault, such as `The seats are not equal`.
@@ -39,7 +43,7 @@ pub(crate) struct Check {
     pub bar: fn(&PlayedTable) -> Option<f64>,
     /// Describes the given table's result for this check, in a clause that can follow "among casual
     /// players,".
-    pub words: fn(&PlayedTable) -> String,
+    pub words: fn(&PlayedTable, NamedQuantity) -> String,
     pub needs: RequiredEndings,
     /// Gives the results that the check's figure is read from. Most checks return the given table
     /// itself, and some play further games. It returns `None` if the rules do not allow those
@@ -49,6 +53,11 @@ pub(crate) struct Check {
     /// measured at and the user's scenario.
     pub command: fn(&PlayedTable, &Scenario) -> CommandLine,
     pub excuse: Option<AlternativePlayStyle>,
+    /// Whether the search for an edition can aim at the figure. It must then be a metric of the
+    /// table that `experiment` gives.
+    pub is_searchable: bool,
+    /// Gives a sentence on what mends the fault, if that is no change of the rules.
+    pub remedy: Option<fn(&Scenario) -> String>,
 }
 
 /// The aspect of balance that a check belongs to. Each aspect gets one graded line in the summary
@@ -64,6 +73,7 @@ pub(crate) enum BalanceArea {
 
 /// An alternative style of play that can excuse a missed check. If players who adopt the style meet
 /// the check's goal, the miss is put down to the players' choice and not to the rules.
+#[derive(Clone, Copy)]
 pub(crate) struct AlternativePlayStyle {
     /// The page's name for players of the alternative style, such as `players who wait for the best
     /// odds`.
@@ -75,7 +85,9 @@ pub(crate) struct AlternativePlayStyle {
 
 #[derive(Clone)]
 pub(crate) struct Answer {
-    pub check: &'static Check,
+    pub check: Check,
+    /// Which of the tables that the game must work at this is about.
+    pub venue: Venue,
     /// The table that the figure was measured at.
     pub source: PlayedTable,
     pub goal: Goal,
@@ -99,7 +111,7 @@ impl Check {
     /// it also tries the check's alternative style of play (its `AlternativePlayStyle`). Returns
     /// `None` if the check does not apply to `players`.
     pub(super) fn measure_and_judge(
-        &'static self,
+        &self,
         lab: &Lab,
         players: &PlayedTable,
     ) -> Result<Option<Answer>> {
@@ -121,7 +133,7 @@ impl Check {
         Ok(Some(answer))
     }
 
-    fn measure(&'static self, lab: &Lab, players: &PlayedTable) -> Result<Option<Answer>> {
+    fn measure(&self, lab: &Lab, players: &PlayedTable) -> Result<Option<Answer>> {
         let Some(bar) = (self.bar)(players) else {
             return Ok(None);
         };
@@ -131,7 +143,7 @@ impl Check {
     /// Judges this check's figure in `source` against the limit `bar`. `source` is either `players`
     /// itself or a further experiment on those players. Returns `None` if the figure is undefined.
     pub(super) fn judge(
-        &'static self,
+        &self,
         bar: f64,
         players: &PlayedTable,
         source: PlayedTable,
@@ -148,23 +160,25 @@ impl Check {
             // widened by their share.
             widened = unit.widen(figure, source.get("unfinished_rate").value);
         }
+        let is_narrow = widened.margin() <= MAX_MARGIN_TO_LIMIT_RATIO * bar;
         let verdict = if obstacle.is_some() {
             Verdict::Unclear
         } else if !figure.value.is_finite() {
             return None;
         } else if unit == Unit::Gap
+            && !is_narrow
             && Verdict::of_effect(widened, bar, MAX_ANSWERS_PER_REPORT) == Verdict::Met
         {
-            // A gap between win rates has a wide confidence interval. So it counts as a fault if
-            // its estimate reaches the limit and it is significantly above 0.
+            // On few games a gap between win rates has a wide confidence interval. It then counts
+            // as a fault if its estimate reaches the limit and it is significantly above 0.
             Verdict::Missed
         } else {
             goal.verdict_among(&widened, MAX_ANSWERS_PER_REPORT)
         };
-        let is_narrow = widened.margin() <= MAX_MARGIN_TO_LIMIT_RATIO * bar;
         let needs_more_games = verdict == Verdict::Unclear && obstacle.is_none() && !is_narrow;
         Some(Answer {
-            check: self,
+            check: *self,
+            venue: Venue::main(&players.table),
             source,
             goal,
             figure,
@@ -191,6 +205,38 @@ impl Answer {
             self.needs_more_games = false;
         }
         self.otherwise = Some(Box::new(otherwise));
+    }
+
+    /// The answer of other `players` to the same check at the same table, or this answer if the
+    /// check does not apply to them.
+    pub(super) fn asked_of(&self, lab: &Lab, players: &PlayedTable) -> Result<Self> {
+        let answer = self.check.measure_and_judge(lab, players)?;
+        Ok(self.replaced_by(answer))
+    }
+
+    /// This answer of `players`, judged again with an interval of at least `margin` each way.
+    pub(super) fn widened(&self, players: &PlayedTable, margin: f64) -> Self {
+        let quantity = self.check.quantity;
+        let figure = quantity.unit.widen(self.figure, margin);
+        let source = self.source.with_figure(quantity.metric, figure);
+        let mut answer = self.replaced_by(self.check.judge(
+            self.limit_estimate().value,
+            players,
+            source,
+        ));
+        // More games would not narrow what the trainings differ by.
+        answer.needs_more_games &= self.needs_more_games;
+        if !self.is_fault() && answer.is_fault() {
+            answer.verdict = Verdict::Unclear;
+        }
+        answer
+    }
+
+    fn replaced_by(&self, other: Option<Self>) -> Self {
+        Self {
+            venue: self.venue.clone(),
+            ..other.unwrap_or_else(|| self.clone())
+        }
     }
 
     pub fn topic(&self) -> &'static str {
@@ -302,11 +348,21 @@ impl Answer {
 
     /// Describes the answer in a clause such as `among casual players, seat 1 wins 28% of games`.
     pub fn clause(&self) -> String {
-        format!(
-            "among {}, {}",
-            self.source.name,
-            (self.check.words)(&self.source)
-        )
+        format!("among {}, {}", self.players_and_place(), self.words())
+    }
+
+    /// Names the players, and their table unless it is the main one.
+    pub fn players_and_place(&self) -> String {
+        if self.venue.is_main {
+            self.source.name.into()
+        } else {
+            format!("{} at {}", self.source.name, self.venue.label)
+        }
+    }
+
+    /// Describes the figure in a clause such as `seat 1 wins 28% of games`.
+    pub fn words(&self) -> String {
+        (self.check.words)(&self.source, self.check.quantity)
     }
 
     /// Writes the figure for a sentence, such as `6.1 percentage points`.

@@ -4,11 +4,11 @@ use super::check::{BalanceArea, Check};
 use super::played::{PlayedTable, RequiredEndings};
 use super::quantity::{LENGTH, NamedQuantity, SEAT_GAP, UNFINISHED};
 use super::words::percent;
-use crate::document::{Axis, Chart, Plot};
+use crate::document::{Axis, Chart, Mark, Plot, Series};
 use crate::model::Metric;
 use crate::present::CommandLine;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Estimate, Statistic, Unit, highest_and_lowest};
+use crate::stats::{Estimate, Signal, Statistic, Unit, highest_and_lowest};
 use crate::study::without_duplicates;
 
 /// It is a fault if the best and the worst seat's win rates differ by more than this fraction of a
@@ -26,13 +26,14 @@ const MAX_UNFINISHED_RATE: f64 = 0.01;
 
 pub(crate) const SEAT_FAIRNESS_CHECK: Check = Check {
     topic: "seats",
+    title: "Fair seats",
     question: "Does one seat win more than another?",
     fault: "The seats are not equal",
     area: BalanceArea::Seats,
     quantity: SEAT_GAP,
     goal: Goal::at_most,
     bar: |played| played.fair_share_times(NOTICEABLE_SEAT_GAP),
-    words: |played| {
+    words: |played, _| {
         best_and_worst(
             (1..)
                 .map(|seat| format!("seat {seat}"))
@@ -43,17 +44,20 @@ pub(crate) const SEAT_FAIRNESS_CHECK: Check = Check {
     experiment: |_, played| Ok(Some(played.clone())),
     command: run_command,
     excuse: None,
+    is_searchable: true,
+    remedy: None,
 };
 
 /// The check that the mean game is not too long. A game that uses it must replace the field `bar`
 /// with its own limit, in rounds.
 pub(crate) const LONG_GAME_CHECK: Check = Check {
     topic: "length",
+    title: "Length",
     question: "Is the game long?",
     fault: "The game is long",
     area: BalanceArea::Length,
     quantity: LENGTH,
-    words: |played| format!("a game lasts {} on average", played.value_in_words(LENGTH)),
+    words: |played, _| format!("a game lasts {} on average", played.value_in_words(LENGTH)),
     needs: RequiredEndings::SomeWinners,
     ..SEAT_FAIRNESS_CHECK
 };
@@ -62,10 +66,11 @@ pub(crate) const LONG_GAME_CHECK: Check = Check {
 /// field `bar` with its own limit, computed by [`tail_bar`].
 pub(crate) const LONG_TAIL_CHECK: Check = Check {
     topic: "tail",
+    title: "Long games",
     question: "Do some games drag on?",
     fault: "Some games drag on",
     quantity: P99_LENGTH,
-    words: |played| {
+    words: |played, _| {
         format!(
             "one game in a hundred lasts over {}",
             played.value_in_words(P99_LENGTH)
@@ -83,11 +88,12 @@ const P99_LENGTH: NamedQuantity = NamedQuantity {
 
 pub(super) const ENDLESS_GAMES_CHECK: Check = Check {
     topic: "unfinished",
+    title: "Endless games",
     question: "Do some games never end?",
     fault: "Games can fail to end",
     quantity: UNFINISHED,
     bar: |_| Some(MAX_UNFINISHED_RATE),
-    words: |played| {
+    words: |played, _| {
         let round = played.table.integer("max_rounds");
         format!(
             "{} are still going after round {round}",
@@ -103,12 +109,13 @@ pub(super) const ENDLESS_GAMES_CHECK: Check = Check {
 /// seats, or makes them equal.
 pub(super) const UNEVEN_TABLE_CHECK: Check = Check {
     topic: "table",
+    title: "Even players",
     question: "Are the players at your table unevenly matched?",
     fault: "The table is unevenly matched",
     area: BalanceArea::SetUp,
     quantity: NamedQuantity::gap("seat_gap", "gap between the best and the worst player"),
     bar: |played| played.fair_share_times(NOTICEABLE_PLAYER_GAP),
-    words: |played| best_and_worst(player_rates(played)),
+    words: |played, _| best_and_worst(player_rates(played)),
     experiment: |_, played| Ok(with_player_gap(played)),
     ..SEAT_FAIRNESS_CHECK
 };
@@ -166,7 +173,7 @@ pub(crate) fn length_heading(played: &PlayedTable) -> String {
     )
 }
 
-fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> String {
+pub(super) fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> String {
     let Some([(best, most), (worst, least)]) = highest_and_lowest(win_rates) else {
         return String::new();
     };
@@ -206,4 +213,44 @@ fn with_player_gap(played: &PlayedTable) -> Option<PlayedTable> {
 /// Defines a metric that only the report counts.
 pub(crate) fn report_only_metric(name: &str, statistic: Statistic) -> Metric {
     Metric::undescribed("report", name.into(), statistic)
+}
+
+/// A formula that is 1 if exactly one of `truths` is, where each is 0 or 1.
+pub(crate) fn exactly_one(truths: &[Signal]) -> Signal {
+    let mut none = Signal::constant(1);
+    let mut one = Signal::constant(0);
+    for truth in truths {
+        let is_false = Signal::constant(1) - truth.clone();
+        one = one * is_false.clone() + none.clone() * truth.clone();
+        none = none * is_false;
+    }
+    one
+}
+
+/// Draws the wins of the first and the last seat against a fair share, at each size of table.
+pub(crate) fn seats_by_size_chart(tables: &[PlayedTable]) -> Chart {
+    let first = tables.iter().map(|played| fair_shares_won(played, 1));
+    let last = tables
+        .iter()
+        .map(|played| fair_shares_won(played, played.players()));
+    let plot = Plot::Lines {
+        x: tables
+            .iter()
+            .map(|played| played.players() as f64)
+            .collect(),
+        series: vec![
+            Series::new("first seat", first),
+            Series::new("last seat", last),
+        ],
+    };
+    let x = Axis::new("players", Unit::Whole);
+    let y = Axis::rate("wins, against a fair share");
+    let title = "Does the order matter more with more players?";
+    Chart::new("seats_by_players", title, x, y, plot).marked(Mark::fair(1.0))
+}
+
+fn fair_shares_won(played: &PlayedTable, seat: usize) -> Estimate {
+    played
+        .get_if_ended(&format!("win_rate.seat{seat}"))
+        .rescaled(1.0 / played.fair_share(), 0.0)
 }

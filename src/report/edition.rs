@@ -1,511 +1,378 @@
-//! The proposed edition is the smallest set of fixes found that clears every fault of the rules, or
-//! else the set that comes nearest.
+//! The proposed edition is what `tune`'s search finds, with the author's goals and the report's
+//! findings as its goals.
 //!
-//! The search hill-climbs over sets of fixes, on small samples and at one number of players. It
-//! then plays the result on full samples at every number of players, and repairs any fault that
-//! shows.
+//! The search has deals and players of its own, which do not depend on the scenario's seed. Its
+//! answer is then measured with that seed, on games that the search never saw.
 
-use std::collections::BTreeSet;
-
-use super::check::Answer;
-use super::fix::{Fix, all_overrides, with_player_count};
-use super::panel::{Panel, StrongTraining};
+use super::aims::{AimBuilder, ROOM_TO_SPARE};
+use super::cast::StrongTraining;
+use super::check::{Answer, Check};
+use super::effects::strength_of;
+use super::panel::Panel;
 use super::played::{PlayedTable, Role, SampleSize};
 use super::survey::Survey;
 use super::trial::fixes_against;
+use super::venue::Venue;
 use crate::error::Result;
-use crate::scenario::Scenario;
-use crate::search::{Evaluator, Look, Race};
-use crate::stats::Unit;
+use crate::experiment::tune::{Aim, AimedSearch, Found, designers_keys};
+use crate::scenario::{Override, Scenario, Vary};
+use crate::stats::{JudgedGoal, Verdict};
+use crate::study::{other_seed, without_duplicates};
 
-/// An edition has at most this many fixes. We judge that more changes would make it a different
-/// game.
-const MAX_FIXES_PER_EDITION: usize = 5;
-/// When the search tries replacing an edition's first fix with two others, it tries at most this
-/// many pairs, to bound its time.
-const MAX_REPLACEMENT_PAIRS: usize = 16;
-/// The penalty that each fix adds to an edition's cost, so that a fix is kept only if it lowers the
-/// penalty for missed checks by more. A fix that removes part of the game pays double. We chose it
-/// to be a little under the 0.2 that a borderline check costs.
-const PENALTY_PER_FIX: f64 = 0.15;
-/// The search for an edition always asks the checks with these names, even if they have never been
-/// missed. Any fix can break them, and they need no further games.
-const ALWAYS_ASKED_CHECKS: [&str; 2] = ["seats", "unfinished"];
+/// A change that misses some goals is proposed only if it leaves at most this share of the distance
+/// to them. We judge that less is not worth a new rulebook.
+const MOST_SHARE_LEFT: f64 = 0.75;
+/// The search is repeated at most this often, for players who were trained for its last answer.
+const MOST_LATER_SEARCHES: usize = 2;
+/// Each of those gets the budget of the first search divided by this.
+const LATER_SEARCH_DIVISOR: u64 = 4;
+/// The same for the search for a simpler edition that takes parts away.
+const SIMPLER_SEARCH_DIVISOR: u64 = 10;
+/// A search that has the games of this many ordinary tables judges a change on those of two. The
+/// narrower intervals let it accept more changes, but each takes longer to confirm.
+const FEWEST_SAMPLES_FOR_LONG_CHECKS: u64 = 60;
+
+pub(super) enum Proposal {
+    /// The rules have no fault that a search could aim at, and miss no goal.
+    NothingToAimAt,
+    /// Every key is kept, or the game has none.
+    NoKeys,
+    NothingHelps,
+    /// The nearest change misses this goal of the author's.
+    MissesGoal(Vec<Override>, JudgedGoal),
+    Edition(Box<Edition>),
+}
 
 pub(super) struct Edition {
-    pub fixes: Vec<Fix>,
-    /// The user's scenario with the fixes applied.
+    /// The changes, starting with the one that brings most.
+    pub steps: Vec<EditionStep>,
+    /// The user's scenario with all the changes.
     pub scenario: Scenario,
     pub training: StrongTraining,
     pub casual: PlayedTable,
     pub strong: PlayedTable,
-    /// The numbers of players at which the edition was judged, in rising order.
-    pub sizes: Vec<usize>,
-    /// The answer to every check under the edition, for casual and for strong players, at each
-    /// number of players in `sizes`.
+    /// The tables at which the edition was judged, from the smallest.
+    pub venues: Vec<Venue>,
+    /// The answer to every check under the edition, for casual and for strong players, at each of
+    /// `venues`.
     pub answers: Vec<Answer>,
+    /// Each of the author's goals, at the table where it fares worst.
+    pub goals: Vec<JudgedGoal>,
     pub editions_tried: usize,
+    /// Far fewer changes that meet our bars by taking parts of the game away, if there are any.
+    pub simpler: Option<Vec<Override>>,
+}
+
+/// The change of one rule.
+pub(super) struct EditionStep {
+    pub changes: Vec<Override>,
+    /// The answers at the main table after this step and those before it.
+    pub answers: Vec<Answer>,
+    /// The author's goals after the same steps.
+    pub goals: Vec<JudgedGoal>,
 }
 
 struct EditionSearch<'a> {
-    panel: &'a Panel,
     survey: &'a Survey,
-    /// The numbers of players at which an edition is tested: the scenario's own, one fewer and one
-    /// more, as far as the rules allow.
-    sizes: Vec<usize>,
-    /// The names of the checks that have been missed so far, under the scenario's rules or under a
-    /// candidate edition.
-    faulty_topics: Vec<&'static str>,
-    /// The fixes that may help with the faults of the scenario's own rules.
-    first_fixes: Vec<Fix>,
-    /// Each set of fixes that has been played, identified by its fixes' `--set` arguments.
-    tried: BTreeSet<BTreeSet<String>>,
+    /// The players of the search, and its scenario and tables, which all have the search's seed.
+    panel: Panel,
+    scenario: Scenario,
+    venues: Vec<Venue>,
+    /// The checks that the edition must clear.
+    watched: Vec<&'static str>,
+    /// The changes that the search starts from: the fixes of the findings, and its own answers.
+    leads: Vec<Vec<Override>>,
 }
 
-/// A candidate edition: a set of fixes, with the checks that it has failed so far and its cost.
-struct CandidateEdition {
-    fixes: Vec<Fix>,
-    /// The answers that count against this set of fixes: faults, likely faults, and checks that
-    /// could not be judged.
-    unmet: Vec<Answer>,
-    /// The sum of the penalties for the answers in `unmet` and a penalty for each fix. The search
-    /// for an edition minimises this cost.
-    cost: f64,
-    /// How far this set of fixes has been evaluated: 0 for not at all, 1 once casual players have
-    /// played it, and 2 once strong players have too.
-    tables_played: u64,
-}
+impl Proposal {
+    /// `goals` has the verdicts on the author's goals under the present rules.
+    pub fn find(panel: &Panel, survey: &Survey, goals: &[JudgedGoal]) -> Result<Self> {
+        let mut faults = Vec::from_iter(survey.answers_of_rules());
+        faults.retain(|answer| answer.is_fault() && answer.check.is_searchable);
+        if faults.is_empty() && Verdict::of_all(goals) != Verdict::Missed {
+            return Ok(Self::NothingToAimAt);
+        }
+        let mut venues = survey.venues.clone();
+        if survey.scenario.across.is_empty() {
+            venues.extend(survey.venues[0].neighbours());
+        }
+        venues.sort_by_key(Venue::players);
 
-#[derive(Clone, Copy, PartialEq)]
-enum ClimbStage {
-    /// The hill climbing adds, swaps and drops one fix at a time, judging each set on very few
-    /// games, until no such step lowers the cost.
-    Plan,
-    /// The hill climbing takes a single step from an edition that still failed a check when played
-    /// on full samples. It never simply drops a fix, since another number of players may need that
-    /// fix.
-    Repair,
-    /// The hill climbing only drops fixes, to remove those that later additions have made
-    /// unnecessary.
-    Prune,
+        let watched = without_duplicates(faults.iter().map(|fault| fault.topic()));
+        let mut search = EditionSearch::new(panel, survey, &venues, watched)?;
+        let keys = search.keys()?;
+        if keys.is_empty() {
+            return Ok(Self::NoKeys);
+        }
+        let found = search.run(&keys)?;
+        let is_near = found.meets_goals || found.share_left <= MOST_SHARE_LEFT;
+        if found.changes().is_empty() || !is_near {
+            return Ok(Self::NothingHelps);
+        }
+        let steps = found.in_order_of_gain(&panel.lab.runner)?;
+        let changes = steps.concat();
+        let goals = judge_goals(panel, &survey.scenario.with_all(&changes)?)?;
+        if let Some(missed) = goals.iter().find(|goal| goal.verdict == Verdict::Missed) {
+            return Ok(Self::MissesGoal(changes, missed.clone()));
+        }
+
+        let mut edition = Edition::measure(panel, survey, &venues, &steps, goals)?;
+        edition.editions_tried = found.candidates_tried;
+        edition.simpler = search.simpler_with_losses(&steps, found.meets_goals)?;
+        Ok(Self::Edition(Box::new(edition)))
+    }
 }
 
 impl Edition {
-    /// Searches for the best set of fixes, and then measures the fixed rules with as many games and
-    /// as much training as the original rules got. Returns `None` if the rules have no fault, or if
-    /// no fix helps.
-    pub fn find(panel: &Panel, survey: &Survey) -> Result<Option<Self>> {
-        let players = survey.players();
-        let mut sizes = vec![players - 1, players, players + 1];
-        sizes.retain(|&size| {
-            size == players || with_player_count(survey.baseline_scenario(), size).is_some()
-        });
-        let faulty_topics = survey
-            .answers_of_rules()
-            .filter(|answer| answer.is_fault())
-            .map(Answer::topic)
-            .collect();
-        let first_fixes = fixes_against(
-            survey,
-            survey.answers.iter().filter(|answer| answer.is_fault()),
-        )?;
-        let mut search = EditionSearch {
-            panel,
-            survey,
-            sizes,
-            faulty_topics,
-            first_fixes,
-            tried: BTreeSet::new(),
-        };
-        let fixes = search.best_fixes()?;
-        if fixes.is_empty() {
-            return Ok(None);
-        }
-        let overrides = all_overrides(&fixes);
-        let rules = survey.baseline_scenario().with_all(&overrides)?;
+    /// Measures the rules after `steps` with as many games and as much training as the present
+    /// rules got. `goals` has the verdicts on the author's goals under them.
+    fn measure(
+        panel: &Panel,
+        survey: &Survey,
+        venues: &[Venue],
+        steps: &[Vec<Override>],
+        goals: Vec<JudgedGoal>,
+    ) -> Result<Self> {
+        let changes = steps.concat();
+        let rules = survey.baseline_scenario().with_all(&changes)?;
         let training = panel.train_fully(&rules)?;
-        Ok(Some(Self {
-            scenario: survey.scenario.with_all(&overrides)?,
+        let mut answers = Vec::new();
+        for venue in venues {
+            answers
+                .extend(panel.answer_surely(&venue.with_rules(venue.rules.with_all(&changes)?))?);
+        }
+
+        let mut measured = Vec::new();
+        for made in 1..steps.len() {
+            measured.push(EditionStep::measure(panel, survey, &steps[..made])?);
+        }
+        let at_main_table = answers.iter().filter(|answer| answer.venue.is_main);
+        measured.push(EditionStep {
+            changes: steps[steps.len() - 1].clone(),
+            answers: at_main_table.cloned().collect(),
+            goals: goals.clone(),
+        });
+        Ok(Self {
+            steps: measured,
+            scenario: survey.scenario.with_all(&changes)?,
             casual: panel.play(Role::Casual, &rules, SampleSize::Large)?,
             strong: panel.play(Role::Strong, &rules, SampleSize::Large)?,
-            answers: search.answers_at_every_size(&fixes)?,
-            editions_tried: search.tried.len(),
-            sizes: search.sizes,
             training,
-            fixes,
-        }))
+            venues: venues.into(),
+            answers,
+            goals,
+            editions_tried: 0,
+            simpler: None,
+        })
+    }
+
+    pub fn changes(&self) -> Vec<Override> {
+        self.steps
+            .iter()
+            .flat_map(|step| step.changes.clone())
+            .collect()
     }
 }
 
-impl EditionSearch<'_> {
-    /// Searches for the set of fixes with the lowest cost. The list is empty if the rules have no
-    /// fault, or if no fix helps.
-    fn best_fixes(&mut self) -> Result<Vec<Fix>> {
-        if self.faulty_topics.is_empty() {
-            return Ok(Vec::new());
+impl EditionStep {
+    /// Measures the faults of the present rules after `steps`, for the last of those.
+    fn measure(panel: &Panel, survey: &Survey, steps: &[Vec<Override>]) -> Result<Self> {
+        let changes = steps.concat();
+        let rules = survey.baseline_scenario().with_all(&changes)?;
+        let mut step = Self {
+            changes: steps[steps.len() - 1].clone(),
+            answers: Vec::new(),
+            goals: Vec::new(),
+        };
+        let scenario = survey.scenario.with_all(&changes)?;
+        if scenario.check_tables().is_err() || rules.resolve().is_err() {
+            return Ok(step);
         }
-        // The search starts with the most players, where the checks are usually hardest to meet:
-        // games are longest, and the limits on gaps in win rate are tightest.
-        let largest = self.sizes[self.sizes.len() - 1];
-        let mut plan = self.hill_climb(Vec::new(), largest, ClimbStage::Plan)?;
-        if let Some(drastic) = self.climb_from_drastic_fixes(&plan, largest)? {
-            plan = cheaper(plan, drastic);
+        let was_fault =
+            |check: &Check| survey.rules_have_fault(check.topic) && check.remedy.is_none();
+        for role in [Role::Casual, Role::Strong] {
+            let players = panel.play(role, &rules, SampleSize::Full)?;
+            step.answers
+                .extend(panel.answer_checks(&players, &survey.venues[0], was_fault)?);
         }
-        let planned = fix_set_key(&plan.fixes);
-        let mut best = self.play_in_full(plan.fixes)?;
-        while let Some(worst) = best
-            .unmet
-            .iter()
-            .max_by(|a, b| self.answer_penalty(a).total_cmp(&self.answer_penalty(b)))
-        {
-            let repaired = self.hill_climb(
-                best.fixes.clone(),
-                worst.source.players(),
-                ClimbStage::Repair,
-            )?;
-            let repaired = self.play_in_full(repaired.fixes)?;
-            if repaired.cost >= best.cost {
-                break;
-            }
-            best = repaired;
+        let games = panel.lab.games_at(&rules, SampleSize::Full)?;
+        step.goals = judge_goals(panel, &scenario.with_games(games))?;
+        Ok(step)
+    }
+}
+
+/// The verdict on each of the goals of `scenario`, at the table where it fares worst.
+fn judge_goals(panel: &Panel, scenario: &Scenario) -> Result<Vec<JudgedGoal>> {
+    if scenario.goals.is_empty() {
+        return Ok(Vec::new());
+    }
+    let lab = &panel.lab;
+    let cells = lab.unless_cancelled(lab.play_own_tables(scenario, &lab.runner))?;
+    Ok(cells.summary().rounded().goals)
+}
+
+impl<'a> EditionSearch<'a> {
+    fn new(
+        panel: &Panel,
+        survey: &'a Survey,
+        venues: &[Venue],
+        watched: Vec<&'static str>,
+    ) -> Result<Self> {
+        let seed = other_seed(0, "edition");
+        let with_seed = |scenario: &Scenario| {
+            let mut scenario = scenario.clone();
+            scenario.seed = seed;
+            scenario
+        };
+        let mut scenario = with_seed(&survey.scenario);
+        if !survey.slow_strategies.is_empty() {
+            scenario = scenario.with_players(survey.baseline_scenario().player_names())?;
         }
-        // Playing full samples may have revealed faults that the first, quick search missed, so the
-        // fixes that remove part of the game get another try.
-        if let Some(drastic) = self.climb_from_drastic_fixes(&best, largest)? {
-            best = cheaper(best, self.play_in_full(drastic.fixes)?);
+        let mut leads = Vec::new();
+        for fault in survey.answers_of_rules().filter(|answer| answer.is_fault()) {
+            let fixes = fixes_against(survey, fault)?.into_iter();
+            leads.extend(fixes.map(|fix| fix.overrides));
         }
-        if fix_set_key(&best.fixes) != planned {
-            let pruned = self.hill_climb(best.fixes.clone(), largest, ClimbStage::Prune)?;
-            best = cheaper(best, self.play_in_full(pruned.fixes)?);
-        }
-        Ok(best.fixes)
+        Ok(Self {
+            survey,
+            leads,
+            panel: panel.trained_apart(seed)?,
+            scenario,
+            venues: venues
+                .iter()
+                .map(|it| it.with_rules(with_seed(&it.rules)))
+                .collect(),
+            watched,
+        })
     }
 
-    /// Asks every check under `fixes` at each number of players in `sizes`, of casual players and
-    /// of strong players retrained for those rules.
-    fn answers_at_every_size(&self, fixes: &[Fix]) -> Result<Vec<Answer>> {
-        let lab = &self.panel.lab;
-        let mut answers = Vec::new();
-        for &size in &self.sizes {
-            let Some(rules) = self.rules(fixes, size) else {
-                continue;
-            };
+    /// The keys that may change. If there are too many to search, those with the largest effects
+    /// come first.
+    fn keys(&self) -> Result<Vec<Vary>> {
+        let seats = self.venues.iter().map(Venue::players).max().unwrap_or(0);
+        let mut keys = designers_keys(&self.scenario, seats)?;
+        if let Some(effects) = self
+            .survey
+            .effects
+            .as_ref()
+            .filter(|_| keys.len() > AimedSearch::MOST_KEYS)
+        {
+            keys.sort_by(|a, b| {
+                strength_of(effects, b.key()).total_cmp(&strength_of(effects, a.key()))
+            });
+        }
+        Ok(keys)
+    }
+
+    /// Searches among `keys`. While players who are trained for the answer bring a fault to light,
+    /// it searches again for those players.
+    fn run(&mut self, keys: &[Vary]) -> Result<Found> {
+        let mut found = self.search(keys, &self.aims(&[], true)?, 1)?;
+        for _ in 0..MOST_LATER_SEARCHES {
+            let changes = found.changes();
+            if !found.meets_goals || self.watch_faults_under(&changes)? == 0 {
+                break;
+            }
+            let aims = self.aims(&changes, true)?;
+            self.leads.push(changes);
+            let mut next = self.search(keys, &aims, LATER_SEARCH_DIVISOR)?;
+            if !next.meets_goals {
+                break;
+            }
+            next.candidates_tried += found.candidates_tried;
+            found = next;
+        }
+        Ok(found)
+    }
+
+    /// Trains the players for the rules with `changes`, and watches each check that they fail or
+    /// that they leave too little room. Returns the number of such answers.
+    fn watch_faults_under(&mut self, changes: &[Override]) -> Result<usize> {
+        let watched_before = self.watched.clone();
+        for venue in &self.venues {
+            let rules = venue.rules.with_all(changes)?;
             for role in [Role::Casual, Role::Strong] {
-                let played = self.panel.play(role, &rules, SampleSize::Full)?;
-                for answer in self.panel.answer_checks(&played, |_| true)? {
-                    // If the verdict on a gap in win rates is unclear, it is measured again on more
-                    // games. That is not done at the scenario's own number of players, where the
-                    // answers must agree with those of a report run on the edition.
-                    let is_unclear = answer.is_too_close_to_call() || answer.needs_more_games;
-                    if is_unclear
-                        && answer.check.quantity.unit == Unit::Gap
-                        && size != self.survey.players()
-                    {
-                        let larger = lab.play(role, played.table.clone(), SampleSize::Large)?;
-                        answers.extend(answer.check.measure_and_judge(lab, &larger)?);
-                    } else {
-                        answers.push(answer);
+                let players = self.panel.play(role, &rules, SampleSize::Large)?;
+                let is_asked = |check: &Check| check.is_searchable;
+                for answer in self.panel.answer_checks(&players, venue, is_asked)? {
+                    let has_room = answer.is_met() && answer.ratio_to_limit() < 1.0 - ROOM_TO_SPARE;
+                    let is_excused = answer.excusing_answer().is_some();
+                    let is_watched = watched_before.contains(&answer.topic());
+                    if answer.is_fault() || (is_watched && !has_room && !is_excused) {
+                        self.watched.push(answer.topic());
                     }
                 }
             }
         }
-        Ok(answers)
+        Ok(self.watched.len() - watched_before.len())
     }
 
-    fn play_in_full(&mut self, fixes: Vec<Fix>) -> Result<CandidateEdition> {
-        let answers = self.answers_at_every_size(&fixes)?;
-        self.faulty_topics.extend(
-            answers
-                .iter()
-                .filter(|answer| answer.is_fault())
-                .map(Answer::topic),
-        );
-        let mut proposal = CandidateEdition::new(fixes);
-        self.add_answers(&mut proposal, answers);
-        Ok(proposal)
-    }
-
-    /// If `so_far` still fails a check, restarts the hill climbing from all the fixes that remove
-    /// part of the game, applied at once, since such fixes may help only together. Returns `None`
-    /// if no restart is needed or allowed.
-    fn climb_from_drastic_fixes(
-        &mut self,
-        so_far: &CandidateEdition,
-        players: usize,
-    ) -> Result<Option<CandidateEdition>> {
-        if so_far.unmet.is_empty() {
-            return Ok(None);
-        }
-        let mut drastic = Vec::new();
-        for fix in self
-            .first_fixes
-            .iter()
-            .chain(&fixes_against(self.survey, &so_far.unmet)?)
-        {
-            if fix.loss.is_some() {
-                drastic = with_fix(&drastic, fix);
-            }
-        }
-        if !self.is_allowed(&drastic) {
-            return Ok(None);
-        }
-        self.tried.insert(fix_set_key(&drastic));
-        self.hill_climb(drastic, players, ClimbStage::Plan)
-            .map(Some)
-    }
-
-    /// Hill-climbs from the set of fixes `start`: moves to the lowest-cost set that is one step
-    /// away, for as long as that lowers the cost. The `Repair` stage takes one step only.
-    fn hill_climb(
-        &mut self,
-        start: Vec<Fix>,
-        players: usize,
-        stage: ClimbStage,
-    ) -> Result<CandidateEdition> {
-        let size = if stage == ClimbStage::Plan {
-            SampleSize::Eighth
-        } else {
-            SampleSize::Half
+    fn aims(&self, trained_for: &[Override], keeps_parts: bool) -> Result<Vec<Aim>> {
+        let builder = AimBuilder {
+            panel: &self.panel,
+            survey: self.survey,
+            watched: &self.watched,
+            trained_for,
+            keeps_parts,
         };
-        let mut best = self.race(vec![start], players, size)?;
-        loop {
-            let neighbours = self.neighbours(&best, stage)?;
-            self.tried
-                .extend(neighbours.iter().map(|fixes| fix_set_key(fixes)));
-            // The current set of fixes is entered first in the race, so it wins a tie. That costs
-            // nothing, since its games are cached.
-            let winner = self.race([vec![best.fixes], neighbours].concat(), players, size)?;
-            if winner.cost >= best.cost || stage == ClimbStage::Repair {
-                return Ok(winner);
-            }
-            best = winner;
-        }
+        builder.at(&self.venues)
     }
 
-    /// Returns the set of fixes in `field` with the lowest cost, and the earliest one if several
-    /// tie. Casual players play every set. Strong players are slow and can only add to a cost, so
-    /// they play only the cheapest set so far, until the cheapest is one that they have played.
-    fn race(
+    /// Searches on the usual budget divided by `divisor`.
+    fn search(&self, keys: &[Vary], aims: &[Aim], divisor: u64) -> Result<Found> {
+        let lab = &self.panel.lab;
+        let tables = Vec::from_iter(aims.iter().map(|aim| &aim.table));
+        let games = lab.affordable_games(lab.games(SampleSize::Full), &tables)?;
+        let samples = lab.search_samples().div_ceil(divisor);
+        let search = AimedSearch {
+            scenario: &self.scenario,
+            aims,
+            metrics: lab.workload.metrics,
+            keys,
+            games: if samples >= FEWEST_SAMPLES_FOR_LONG_CHECKS {
+                2 * games
+            } else {
+                games
+            },
+            budget: games * samples,
+            most_candidates: lab.workload.search_candidates.div_ceil(divisor),
+            leads: &self.leads,
+        };
+        search.run(&lab.runner)
+    }
+
+    /// Searches among all the fixes, with those that take a part of the game away. The answer
+    /// counts if it needs at most half as many changes as the edition's `steps`, or if the edition
+    /// falls short.
+    fn simpler_with_losses(
         &self,
-        field: Vec<Vec<Fix>>,
-        players: usize,
-        size: SampleSize,
-    ) -> Result<CandidateEdition> {
-        let everyone: Vec<usize> = (0..field.len()).collect();
-        let proposals = field.into_iter().map(CandidateEdition::new).collect();
-        let mut evaluator = EditionEvaluator {
-            search: self,
-            players,
-            size,
-            proposals,
-        };
-        let mut race = Race {
-            budget: u64::MAX,
-            round_budget: 1,
-            first_look: 1,
-            last_look: 2,
-        };
-        race.run_round(&mut evaluator, &everyone)?;
-        race.run(&mut evaluator, |evaluator| vec![evaluator.leader()])?;
-        Ok(evaluator.proposals.swap_remove(evaluator.leader()))
-    }
-
-    /// Lists the sets of fixes that the hill climbing may move to from `current`, by adding,
-    /// dropping or replacing a fix as `stage` allows.
-    fn neighbours(&self, current: &CandidateEdition, stage: ClimbStage) -> Result<Vec<Vec<Fix>>> {
-        let fixes = &current.fixes;
-        let helpful = if current.unmet.is_empty() {
-            Vec::new()
-        } else {
-            fixes_against(self.survey, &current.unmet)?
-        };
-        let gentle: Vec<&Fix> = self
-            .first_fixes
-            .iter()
-            .filter(|fix| fix.loss.is_none())
-            .collect();
-
-        let mut neighbours = Vec::new();
-        if stage != ClimbStage::Prune {
-            neighbours.extend(helpful.iter().map(|new| with_fix(fixes, new)));
-        }
-        if stage != ClimbStage::Repair {
-            neighbours.extend((0..fixes.len()).map(|index| without_fix(fixes, index)));
-        }
-        if stage == ClimbStage::Plan && current.unmet.is_empty() {
-            // Once every check is met, try replacing each fix that removes part of the game with a
-            // fix that removes nothing.
-            for index in (0..fixes.len()).filter(|&index| fixes[index].loss.is_some()) {
-                neighbours.extend(
-                    gentle
-                        .iter()
-                        .map(|new| with_fix(&without_fix(fixes, index), new)),
-                );
+        steps: &[Vec<Override>],
+        edition_meets_goals: bool,
+    ) -> Result<Option<Vec<Override>>> {
+        let mut lossy = Vec::new();
+        let mut keys: Vec<Vary> = Vec::new();
+        for fault in self.survey.answers_of_rules() {
+            if !(fault.is_fault() && fault.check.is_searchable) {
+                continue;
+            }
+            for fix in fixes_against(self.survey, fault)? {
+                for change in &fix.overrides {
+                    if keys.iter().all(|known| known.key() != change.key()) {
+                        keys.push(Vary::parse_for_search(&change.to_string())?);
+                    }
+                }
+                lossy.extend(fix.overrides.into_iter().filter(|_| fix.loss.is_some()));
             }
         }
-        if stage == ClimbStage::Repair && !fixes.is_empty() {
-            // The set's first fix was chosen greedily, and may itself cause the remaining fault. So
-            // try replacing it with each pair of other fixes.
-            let pairs = gentle
-                .iter()
-                .flat_map(|first| helpful.iter().map(move |second| (first, second)));
-            for (first, second) in pairs.take(MAX_REPLACEMENT_PAIRS) {
-                neighbours.push(with_fix(&with_fix(&without_fix(fixes, 0), first), second));
-            }
+        if lossy.is_empty() {
+            return Ok(None);
         }
-        neighbours
-            .retain(|fixes| self.tried.contains(&fix_set_key(fixes)) || self.is_allowed(fixes));
-        Ok(neighbours)
-    }
-
-    fn is_allowed(&self, fixes: &[Fix]) -> bool {
-        (1..=MAX_FIXES_PER_EDITION).contains(&fixes.len())
-            && self
-                .sizes
-                .iter()
-                .all(|&size| self.rules(fixes, size).is_some())
-    }
-
-    /// Whether the search evaluates the check named `topic` for its candidates. To save games it
-    /// skips most checks that could be judged and have never been missed.
-    fn is_asked(&self, topic: &str) -> bool {
-        let was_judged = self.survey.answers_to(topic).all(Answer::is_judged);
-        !was_judged || self.faulty_topics.contains(&topic) || ALWAYS_ASKED_CHECKS.contains(&topic)
-    }
-
-    /// Adds answers to a proposal and recomputes its cost. Each check costs the largest penalty
-    /// among its answers, plus a quarter of the sum of their penalties. We chose the quarter by
-    /// judgement, so that mending just one answer counts as progress.
-    fn add_answers(&self, proposal: &mut CandidateEdition, answers: Vec<Answer>) {
-        proposal.unmet.extend(
-            answers
-                .into_iter()
-                .filter(|answer| self.answer_penalty(answer) > 0.0),
-        );
-        let mut shortfall = 0.0;
-        for check in self.survey.definition.checks_of_rules() {
-            let answers = proposal
-                .unmet
-                .iter()
-                .filter(|answer| answer.topic() == check.topic);
-            let shortfalls = answers.map(|answer| self.answer_penalty(answer));
-            shortfall += shortfalls.clone().fold(0.0, f64::max) + shortfalls.sum::<f64>() / 4.0;
-        }
-        let prices: usize = proposal
-            .fixes
+        let found = self.search(&keys, &self.aims(&[], false)?, SIMPLER_SEARCH_DIVISOR)?;
+        let changes = found.changes();
+        let is_simpler = 2 * changes.len() <= steps.len() + 1 || !edition_meets_goals;
+        let takes_away = changes
             .iter()
-            .map(|fix| if fix.loss.is_some() { 2 } else { 1 })
-            .sum();
-        proposal.cost = shortfall + PENALTY_PER_FIX * prices as f64;
+            .any(|it| lossy.iter().any(|lost| lost.key() == it.key()));
+        Ok((found.meets_goals && is_simpler && takes_away).then_some(changes))
     }
-
-    /// Returns the penalty that an answer adds to an edition's cost, which is 0 for a met goal. A
-    /// fault costs 0.5 plus the logarithm of its figure's ratio to the limit. Games that cannot be
-    /// judged cost as much as a ratio of 33. We chose these numbers by judgement.
-    fn answer_penalty(&self, answer: &Answer) -> f64 {
-        let may_be_fault = !answer.is_met() && self.faulty_topics.contains(&answer.topic());
-        if !answer.is_judged() {
-            4.0
-        } else if answer.is_fault() || (may_be_fault && answer.ratio_to_limit() >= 1.0) {
-            0.5 + answer.ratio_to_limit().ln()
-        } else if may_be_fault && answer.is_too_close_to_call() {
-            0.2
-        } else {
-            0.0
-        }
-    }
-
-    /// Gives the rules with these fixes for this number of players, if the game allows them.
-    fn rules(&self, fixes: &[Fix], players: usize) -> Option<Scenario> {
-        let rules = self
-            .survey
-            .baseline_scenario()
-            .with_all(&all_overrides(fixes))
-            .ok()?;
-        if players == self.survey.players() {
-            rules.resolve().is_ok().then_some(rules)
-        } else {
-            with_player_count(&rules, players)
-        }
-    }
-}
-
-/// Evaluates candidate sets of fixes for a race. A set's first look plays it with casual players,
-/// and its second look plays it with strong players.
-struct EditionEvaluator<'a> {
-    search: &'a EditionSearch<'a>,
-    players: usize,
-    size: SampleSize,
-    proposals: Vec<CandidateEdition>,
-}
-
-impl EditionEvaluator<'_> {
-    fn leader(&self) -> usize {
-        let indexes = 0..self.proposals.len();
-        indexes
-            .min_by(|&a, &b| self.proposals[a].cost.total_cmp(&self.proposals[b].cost))
-            .unwrap_or(0)
-    }
-}
-
-impl Evaluator for EditionEvaluator<'_> {
-    fn trials(&self, candidate: usize) -> u64 {
-        self.proposals[candidate].tables_played
-    }
-
-    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        let search = self.search;
-        for look in looks {
-            let proposal = &mut self.proposals[look.candidate];
-            let rules = search
-                .rules(&proposal.fixes, self.players)
-                .unwrap_or_else(|| search.survey.baseline_scenario().clone());
-            let played = match look.trials {
-                1 => search.panel.play(Role::Casual, &rules, self.size)?,
-                _ => search.panel.play_without_retraining(&rules, self.size)?,
-            };
-            search.add_answers(
-                proposal,
-                search
-                    .panel
-                    .answer_checks(&played, |topic| search.is_asked(topic))?,
-            );
-            proposal.tables_played = look.trials;
-        }
-        Ok(())
-    }
-}
-
-impl CandidateEdition {
-    fn new(fixes: Vec<Fix>) -> Self {
-        Self {
-            fixes,
-            unmet: Vec::new(),
-            cost: 0.0,
-            tables_played: 0,
-        }
-    }
-}
-
-fn cheaper(best: CandidateEdition, other: CandidateEdition) -> CandidateEdition {
-    if other.cost < best.cost { other } else { best }
-}
-
-/// Returns `fixes` with `new` added, and without any fix that sets a rule key that `new` also sets.
-fn with_fix(fixes: &[Fix], new: &Fix) -> Vec<Fix> {
-    fixes
-        .iter()
-        .filter(|fix| !fix.shares_a_key(new))
-        .chain([new])
-        .cloned()
-        .collect()
-}
-
-fn without_fix(fixes: &[Fix], index: usize) -> Vec<Fix> {
-    [&fixes[..index], &fixes[index + 1..]].concat()
-}
-
-/// Returns the `--set` arguments of each fix, which identify a set of fixes whatever their order.
-fn fix_set_key(fixes: &[Fix]) -> BTreeSet<String> {
-    fixes.iter().map(Fix::flags).collect()
 }

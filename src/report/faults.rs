@@ -1,7 +1,7 @@
 //! Groups the faults of the scenario by cause. Each group becomes one finding on the page. Fixes
 //! are tried against it by playing the fixed and the original rules on the same deals.
 
-use super::check::Answer;
+use super::check::{Answer, Check};
 use super::panel::Panel;
 use super::played::{Role, SampleSize};
 use super::survey::Survey;
@@ -42,7 +42,7 @@ impl FaultGroup {
     /// rules come before faults that only the user's players have, and then those furthest past
     /// their limit come first.
     pub fn find_all(panel: &Panel, survey: &Survey) -> Result<Vec<Self>> {
-        let definition = survey.definition;
+        let definition = &survey.definition;
         let mut faults: Vec<&Answer> = definition
             .all_checks()
             .filter_map(|check| survey.first_fault(check.topic))
@@ -90,28 +90,27 @@ impl FaultGroup {
     fn try_fixes(&mut self, panel: &Panel, survey: &Survey) -> Result<()> {
         let fault = &self.lead;
         let lab = &panel.lab;
-        let fixes = fixes_against(survey, [fault])?;
+        let fixes = fixes_against(survey, fault)?;
+        let rules = &*fault.venue.rules;
         let mut tables = Vec::new();
         for fix in &fixes {
-            tables.push(panel.scenario_for_role(
-                fault.role(),
-                &survey.baseline_scenario().with_all(&fix.overrides)?,
-            )?);
+            tables.push(panel.scenario_for_role(fault.role(), &rules.with_all(&fix.overrides)?)?);
         }
         let is_casual = fault.role() == Role::Casual;
-        let strong_have_it_too = is_casual
-            && survey
-                .answer(fault.topic(), Role::Strong)
-                .is_some_and(Answer::is_fault);
+        let mut beside = survey.answers_beside(fault);
+        let strong_have_it_too =
+            is_casual && beside.any(|other| other.role() == Role::Strong && other.is_fault());
+        let before = panel.play(fault.role(), rules, SampleSize::Full)?;
         for (fix, played) in fixes
             .into_iter()
-            .zip(lab.play_paired_with(survey.results_of_role(fault.role()), tables)?)
+            .zip(lab.play_paired_with(&before, tables)?)
         {
             let after = fault.check.measure_and_judge(lab, &played)?;
-            let mut trial = FixTrial::judge(fault, fix, played, after);
+            let mut trial = FixTrial::judge(fault, fix, &before, played, after);
             if strong_have_it_too {
-                let rules = survey.baseline_scenario().with_all(&trial.fix.overrides)?;
-                let strong = panel.play_without_retraining(&rules, SampleSize::Eighth)?;
+                let rules = rules.with_all(&trial.fix.overrides)?;
+                let strong =
+                    panel.play_without_retraining(Role::Strong, &rules, SampleSize::Eighth)?;
                 if let Some(answer) = fault.check.measure_and_judge(lab, &strong)? {
                     trial.size = trial.size.max(answer.ratio_to_limit());
                     trial.clears &= answer.ratio_to_limit() < 1.0;
@@ -133,7 +132,7 @@ impl FaultGroup {
             return Ok(());
         };
         if is_casual {
-            let rules = survey.baseline_scenario().with_all(&best.fix.overrides)?;
+            let rules = rules.with_all(&best.fix.overrides)?;
             let strong = panel.play(Role::Strong, &rules, SampleSize::Full)?;
             self.for_strong = fault
                 .check
@@ -141,9 +140,12 @@ impl FaultGroup {
                 .filter(Answer::is_judged);
             best.clears &= self.for_strong.iter().all(Answer::is_met);
         }
-        self.harm = panel.answer_checks(&best.played, |topic| topic != fault.topic())?;
+        let is_other = |check: &Check| check.topic != fault.topic() && check.remedy.is_none();
+        self.harm = panel.answer_checks(&best.played, &fault.venue, is_other)?;
         self.harm.retain(|after| {
-            let before = survey.answer(after.topic(), after.role());
+            let before = survey
+                .answers_beside(after)
+                .find(|it| it.role() == after.role());
             after.is_fault()
                 && before.is_none_or(|before| {
                     before.is_judged()

@@ -23,6 +23,7 @@ const FAVOURITE_WINS: NamedQuantity = NamedQuantity::rate("favourite", "favourit
 
 pub(crate) const CHECK: Check = Check {
     topic: "set_up",
+    title: "Luck of the set-up",
     question: "Does the set-up's favourite win too often?",
     fault: "Much is decided at set-up",
     area: BalanceArea::SetUp,
@@ -33,7 +34,7 @@ pub(crate) const CHECK: Check = Check {
             .filter(|_| !has_mixed_strategies(&played.table))?;
         Some(fair + (1.0 - fair) * MAX_FAVOURITE_ADVANTAGE)
     },
-    words: |played| {
+    words: |played, _| {
         format!(
             "the player whom the set-up favours wins {} of games, where a fair share is {}",
             played.value_in_words(FAVOURITE_WINS),
@@ -48,6 +49,7 @@ pub(crate) const CHECK: Check = Check {
     },
     // Only the `report` command plays one deal many times, so only it can reproduce this figure.
     command: |_, scenario| CommandLine::report(scenario),
+    is_searchable: false,
     ..SEAT_FAIRNESS_CHECK
 };
 
@@ -69,13 +71,13 @@ impl FavouriteWinRates {
     }
 
     /// Adds a paragraph on the method, a chart of win rates from a deal's likeliest winner to its
-    /// least likely, and a chart that compares advantages. `advantage` names an advantage that is
-    /// particular to the game, and `wins_with_it` gives its holder's win rate.
+    /// least likely, and a chart that compares advantages. `advantages` names those that are
+    /// particular to the game, and `wins_with` gives the win rate of the holder of each.
     pub fn write(
         &self,
         draft: &mut Draft,
-        advantage: &str,
-        wins_with_it: fn(&PlayedTable) -> Estimate,
+        advantages: &[impl AsRef<str>],
+        wins_with: impl Fn(&PlayedTable) -> Vec<Estimate>,
     ) {
         let Some((first, _)) = self.0.first() else {
             return;
@@ -89,11 +91,9 @@ impl FavouriteWinRates {
         let mut by_advantage = Vec::new();
         for (kind, chances) in &self.0 {
             by_rank.push(kind.series(chances.clone()));
-            by_advantage.push(kind.series([
-                estimate_of_highest(kind.seat_rates()),
-                wins_with_it(kind),
-                chances[0],
-            ]));
+            let best_seat = estimate_of_highest(kind.seat_rates());
+            by_advantage
+                .push(kind.series([vec![best_seat], wins_with(kind), vec![chances[0]]].concat()));
         }
 
         let plot = Plot::bars(&RANK_LABELS[..first.players()], by_rank);
@@ -101,10 +101,10 @@ impl FavouriteWinRates {
         let chart = wins_chart("favourite", "How often does the favourite win?", x, plot);
         draft.chart(chart.marked(first.fair_mark()));
 
-        let plot = Plot::bars(
-            ["the best seat", advantage, "the best set-up, all told"],
-            by_advantage,
-        );
+        let mut labels = vec!["the best seat"];
+        labels.extend(advantages.iter().map(AsRef::as_ref));
+        labels.push("the best set-up, all told");
+        let plot = Plot::bars(labels, by_advantage);
         let chart = wins_chart(
             "causes",
             "What is each advantage worth?",

@@ -49,6 +49,16 @@ impl Fix {
         Self::new(says, [(key, value)])
     }
 
+    /// Makes a fix that says no more than the key and its new value.
+    pub fn of_override(change: &Override) -> Self {
+        let key = change.key();
+        let value = change.value_text();
+        Self {
+            chart_label: format!("{key}={value}"),
+            ..Self::set(format!("set `{key}` to {value}"), key, value)
+        }
+    }
+
     pub fn with_loss(self, loss: &'static str) -> Self {
         Self {
             loss: Some(loss),
@@ -69,18 +79,17 @@ impl Fix {
         set_flags(&self.overrides)
     }
 
-    pub fn shares_a_key(&self, other: &Self) -> bool {
-        self.overrides.iter().any(|own| {
-            other
-                .overrides
-                .iter()
-                .any(|change| change.key() == own.key())
-        })
+    /// Whether the fix leaves alone all that the author of `scenario` keeps, and meets the goals on
+    /// its rules.
+    pub fn obeys(&self, scenario: &Scenario) -> bool {
+        let mut keys = self.overrides.iter().map(Override::key);
+        let rules = scenario
+            .with_all(&self.overrides)
+            .and_then(|fixed| fixed.rules_in_play());
+        let mut on_rules = scenario.goals.iter().filter(|goal| goal.is_on_rules());
+        keys.all(|key| scenario.keeper_of(key).is_none())
+            && rules.is_ok_and(|rules| on_rules.all(|goal| goal.is_met_by(&rules)))
     }
-}
-
-pub(super) fn all_overrides(fixes: &[Fix]) -> Vec<Override> {
-    fixes.iter().flat_map(|fix| fix.overrides.clone()).collect()
 }
 
 /// Makes one fix for each rule that the user's scenario changed, which restores that rule, since

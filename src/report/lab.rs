@@ -12,8 +12,10 @@ use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, MAX_PLAYERS, Metric, PlayerRow, RowSchema};
 use crate::scenario::{MAX_GAMES, Scenario};
-use crate::stats::{DealWins, Estimate, Group, Summary, chances_by_rank};
-use crate::study::{Axes, CellKey, PlayedGroup, Probe, Study};
+use crate::stats::{DealWins, Estimate, Group, chances_by_rank};
+use crate::study::{
+    Axes, CellKey, Cells, PlayedGroup, Probe, Study, USUAL_GAMES_EACH, WantedMetrics,
+};
 
 /// The number of games played of the user's own scenario, unless the user names a number. It equals
 /// the default of the `run` command.
@@ -33,17 +35,30 @@ const MAX_TURNS_TO_USUAL_RATIO: f64 = 2.5;
 /// The win rate of a deal's likeliest winner is measured on this many deals if possible. That fills
 /// a kernel's 64 slots four times.
 const REPEATED_DEALS: u64 = 256;
+/// At most this many versions are played beside a baseline at once. Each can hold several megabytes
+/// of odds.
+const MOST_VERSIONS_AT_ONCE: usize = 8;
+/// The search for an edition usually plays two kinds of player at three sizes of table.
+const USUAL_TABLES_OF_SEARCH: u64 = 6;
+/// The search for an edition gets the games of at least this many tables, which pays for about a
+/// hundred candidates.
+const FEWEST_SEARCH_SAMPLES: u64 = 6;
 
 /// One game's settings for how many games its report plays, and which extra metrics it counts.
+#[derive(Clone, Copy)]
 pub(crate) struct Workload {
     /// The turns of all players together in a usual game.
     pub usual_turns: f64,
     /// The number of games that an ordinary table gets (`SampleSize::Full`), when the user has not
     /// named a number of games.
     pub sample_games: u64,
-    /// A rough total of the games that a report plays apart from training, in multiples of
+    /// A rough total of the games that a report plays apart from training and the search, in multiples of
     /// `sample_games`. It is used only to pace the progress bar.
     pub samples: u64,
+    /// The budget of the search for an edition, in multiples of `sample_games` at each table.
+    pub search_samples: u64,
+    /// That search tries at most this many candidates, since each takes time to set up.
+    pub search_candidates: u64,
     /// Defines the metrics that the checks read and that the game itself lacks.
     pub metrics: fn(&Scenario, &RowSchema) -> Vec<Metric>,
 }
@@ -51,10 +66,10 @@ pub(crate) struct Workload {
 /// Plays tables for a report, and remembers what each one showed.
 pub(crate) struct Lab {
     pub runner: Runner,
-    workload: &'static Workload,
+    pub(super) workload: Workload,
     /// The number of games asked for the user's own scenario. The sample sizes of all the report's
     /// other tables are scaled to this number.
-    main_games: u64,
+    pub(super) main_games: u64,
     records: Memo<(Scenario, SampleSize), StudyRecord>,
     pilots: Memo<Scenario, PilotResult>,
     chances_by_rank: Memo<(Scenario, SampleSize), Vec<Estimate>>,
@@ -69,7 +84,7 @@ pub(super) struct PilotResult {
 }
 
 impl Lab {
-    pub(super) fn new(runner: &Runner, scenario: &Scenario, workload: &'static Workload) -> Self {
+    pub(super) fn new(runner: &Runner, scenario: &Scenario, workload: Workload) -> Self {
         let lab = Self {
             runner: runner.quiet(),
             workload,
@@ -81,37 +96,39 @@ impl Lab {
         // The strong players are fully trained twice, for the scenario and for the edition. Their
         // short retrainings add up to about one more full training.
         let training = 3 * lab.training_games();
-        runner.announce_games(
-            lab.main_games + training + workload.samples * lab.games(SampleSize::Full),
-        );
+        let samples = workload.samples + USUAL_TABLES_OF_SEARCH * lab.search_samples();
+        let samples = samples * lab.games(SampleSize::Full);
+        runner.announce_games(lab.main_games + training + samples);
         lab
     }
 
-    /// Plays the user's own table and judges its goals. If the job is cancelled, the summary covers
+    /// Plays the user's own tables and judges their goals. If the job is cancelled, the cells cover
     /// the games that were finished.
-    pub(super) fn play_main_table(&self, scenario: &Scenario, runner: &Runner) -> Result<Summary> {
-        let mut usual_games = USUAL_GAMES;
-        if scenario.games.is_none() && !scenario.resolve()?.table.uses_play_outs() {
-            usual_games = self.affordable_games(USUAL_GAMES, &[scenario])?;
+    pub(super) fn play_own_tables(&self, scenario: &Scenario, runner: &Runner) -> Result<Cells> {
+        let tables = scenario.table_scenarios()?;
+        let mut usual_games = (USUAL_GAMES / tables.len() as u64).max(USUAL_GAMES_EACH);
+        usual_games = round_down_to_two_digits(usual_games);
+        let searches = |table: &Scenario| table.resolve().is_ok_and(|it| it.table.uses_play_outs());
+        if scenario.games.is_none() && !tables.iter().any(searches) {
+            usual_games = self.affordable_games(usual_games, &[&tables[0]])?;
         }
-        let study = Study::new(
-            Axes {
-                by_map: true,
-                ..Axes::of(scenario)
-            },
-            usual_games,
-            runner,
-        )?;
-        let probe = RecordKeeper(|design: &mut Design| {
-            self.workload
-                .track(design, slice::from_ref(scenario), SampleSize::Large)
-        });
-        let (cells, mut records) = study.play(&probe, runner)?;
-        self.records.set(
-            (without_games_and_goals(scenario), SampleSize::Large),
-            records.remove(0),
-        );
-        Ok(cells.summary())
+        let axes = Axes {
+            by_map: true,
+            ..Axes::of(scenario)
+        };
+        let study = Study::new(axes, usual_games, runner)?;
+        if tables.len() > 1 {
+            return study.measure(&WantedMetrics::All, runner);
+        }
+        let workload = self.workload;
+        let probe =
+            RecordKeeper(|design: &mut Design| workload.track(design, &tables, SampleSize::Large));
+        let (cells, records) = study.play(&probe, runner)?;
+        for record in records {
+            let key = (without_games_and_goals(&tables[0]), SampleSize::Large);
+            self.records.set(key, record);
+        }
+        Ok(cells)
     }
 
     /// Plays `size` games of `table`, or returns the cached result. If the table has been played at
@@ -143,7 +160,7 @@ impl Lab {
         tables: Vec<Scenario>,
     ) -> Result<Vec<PlayedTable>> {
         let games = self.games_at(&baseline.table, SampleSize::Full)?;
-        let mut versions = vec![baseline.table.clone()];
+        let mut unplayed = Vec::new();
         for table in &tables {
             let is_paired_already = self
                 .cached_record(table, SampleSize::Full)
@@ -153,10 +170,11 @@ impl Lab {
                 && table.rotate == baseline.table.rotate
                 && self.games_at(table, SampleSize::Full)? == games
             {
-                versions.push(table.clone());
+                unplayed.push(table.clone());
             }
         }
-        if versions.len() > 1 {
+        for batch in unplayed.chunks(MOST_VERSIONS_AT_ONCE) {
+            let versions = [slice::from_ref(&baseline.table), batch].concat();
             let first = self.play_versions(&versions, SampleSize::Full)?;
             for (version, table) in versions.iter().enumerate().skip(1) {
                 self.records.set(
@@ -232,12 +250,7 @@ impl Lab {
                 // Each deal is played 32 to 128 times. We judge that fewer repeats often
                 // misidentify its likeliest winner, and that more are not needed.
                 let repeats = (games / REPEATED_DEALS / 2 * 2).clamp(32, 128);
-                let row_schema = played.sample().row_schema();
-                let seats = (1..=played.players())
-                    .filter_map(|seat| row_schema.metric(&format!("win_rate.seat{seat}")));
-                let has_won: Vec<_> = seats
-                    .map(|metric| &metric.statistic.ratios()[0].count)
-                    .collect();
+                let has_won = played.sample().row_schema().wins_by_seat();
                 let deals = (games / repeats).max(2);
                 let wins = self.runner.repeat_deals(
                     &played.table,
@@ -301,6 +314,15 @@ impl Lab {
         (TRAINING_TO_MAIN_GAMES_RATIO * self.main_games).min(MAX_GAMES)
     }
 
+    /// `table` with as many lessons for the learner as a full training has games, unless the user
+    /// has set their number.
+    pub(super) fn with_scaled_lessons(&self, table: &Scenario) -> Result<Scenario> {
+        if self.main_games == USUAL_GAMES || table.sets_lessons() {
+            return Ok(table.clone());
+        }
+        table.with_lessons(self.training_games())
+    }
+
     /// Returns the number of games to play: `wanted`, or fewer if the games of `tables` are very
     /// long on average.
     pub fn affordable_games(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
@@ -331,12 +353,29 @@ impl Lab {
             design.track("rounds")?;
             let tally = self.runner.tally(&design, PILOT_GAMES, None)?;
             let sample = design.sample(&tally, 0);
-            let turns = sample.get("rounds").value * table.player_names().len() as f64;
+            // A game file's turns can take any time, so its work is measured in steps.
+            let turns = match self.runner.slowness(&table.resolve()?.table, table.seed)? {
+                Some(slowness) => slowness * MAX_TURNS_TO_USUAL_RATIO * self.workload.usual_turns,
+                None => sample.get("rounds").value * table.player_names().len() as f64,
+            };
             Ok(PilotResult {
                 turns,
                 has_unfinished: sample.unfinished() > 0,
             })
         })
+    }
+
+    /// The budget of the search for an edition, as a multiple of an ordinary table's games at each
+    /// of its tables. A report on few games gets a smaller multiple, since setting up its
+    /// candidates would otherwise take most of its time.
+    pub(super) fn search_samples(&self) -> u64 {
+        let Workload {
+            search_samples,
+            sample_games,
+            ..
+        } = self.workload;
+        let games = self.games(SampleSize::Full).min(sample_games);
+        (search_samples * games / sample_games).max(FEWEST_SEARCH_SAMPLES)
     }
 
     /// Turns a cancelled experiment's partial outcome into an error, since a page cannot use it.
@@ -351,8 +390,9 @@ impl Lab {
     /// Plays each version of the rules on the same deals, and counts the report's metrics. The
     /// length of the first version's games decides how many are played.
     fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<StudyRecord> {
+        let workload = self.workload;
         self.play_study(versions, self.games_at(&versions[0], size)?, |design| {
-            self.workload.track(design, versions, size)
+            workload.track(design, versions, size)
         })
     }
 
@@ -410,7 +450,8 @@ impl<F: Fn(&mut Design) + Sync> Probe for RecordKeeper<F> {
         Ok(())
     }
 
-    fn read(&self, group: PlayedGroup) -> StudyRecord {
+    fn read(&self, mut group: PlayedGroup) -> StudyRecord {
+        group.designs.iter_mut().for_each(Design::drop_simulations);
         StudyRecord {
             group: Arc::new(group),
             version: 0,

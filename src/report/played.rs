@@ -19,6 +19,14 @@ const MAX_TRUSTED_UNFINISHED_RATE: f64 = 0.05;
 /// what makes a player win.
 const MIN_SHARE_OF_GAMES_WON: f64 = 0.05;
 
+/// In a game for teams, less than this share of games has a single winner.
+const MAX_LONE_WINS_IN_TEAM_GAME: f64 = 0.01;
+
+// Two metrics that the report counts for a game in which wins can be shared.
+/// The share of games that all the players won, or that none did.
+pub(super) const ALL_OR_NONE_RATE: &str = "report.all_or_none";
+pub(super) const ONE_WINNER_RATE: &str = "report.one_winner";
+
 #[derive(Clone)]
 pub(crate) struct PlayedTable {
     pub role: Role,
@@ -49,7 +57,7 @@ impl StudyRecord {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Casual,
     Strong,
@@ -174,8 +182,22 @@ impl PlayedTable {
     }
 
     /// The share of wins that an even game gives each player. It is 1 if nobody has a rival.
+    /// Where wins can be shared, the games show whether players win alone, in teams or all
+    /// together.
     pub fn fair_share(&self) -> f64 {
-        self.sample().row_schema().fair_share
+        if self.get(ALL_OR_NONE_RATE).value == 1.0 {
+            1.0
+        } else if self.is_won_by_teams() {
+            self.mean_win_rate()
+        } else {
+            self.sample().row_schema().fair_share
+        }
+    }
+
+    /// Whether most games have winners, but hardly any has a single one.
+    pub fn is_won_by_teams(&self) -> bool {
+        self.get(ONE_WINNER_RATE).value < MAX_LONE_WINS_IN_TEAM_GAME
+            && self.mean_win_rate() * self.players() as f64 > 1.0
     }
 
     pub fn has_rivals(&self) -> bool {
@@ -210,7 +232,7 @@ impl PlayedTable {
         }
     }
 
-    fn mean_win_rate(&self) -> f64 {
+    pub fn mean_win_rate(&self) -> f64 {
         self.seat_rates().map(|rate| rate.value).sum::<f64>() / self.players() as f64
     }
 

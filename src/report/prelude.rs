@@ -1,16 +1,15 @@
 //! Re-exports the items that the report's page and each game's checks and chapters use, so that
 //! they need only one import.
 
-pub(crate) use super::chapter::{Chapter, ClaimRuling, Draft, GameReport, chapter};
+pub(crate) use super::chapter::{Chapter, ChapterPlan, ClaimRuling, Draft, GameReport, chapter};
 pub(crate) use super::check::{
     AlternativePlayStyle, Answer, BalanceArea, Check, excuse_paragraphs, worst,
 };
 pub(crate) use super::common::*;
-pub(crate) use super::definition::ReportDefinition;
+pub(crate) use super::definition::{BundledPlayers, ReportDefinition};
 pub(crate) use super::fix::{Fix, with_player_count, with_rules_if_allowed};
 pub(crate) use super::heat_grid::{GridAxis, HeatGrid, RuleChanges};
 pub(crate) use super::lab::{Lab, Workload};
-pub(crate) use super::panel::EXPERT;
 pub(crate) use super::played::{
     PlayedTable, RequiredEndings, Role, SampleSize, has_mixed_strategies,
 };

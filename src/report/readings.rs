@@ -62,6 +62,12 @@ impl Readings {
                     continue;
                 };
                 let mut movements = survey.significant_changes(focus, &played);
+                let headlines = &definition.headlines;
+                movements.retain(|moved| {
+                    headlines
+                        .iter()
+                        .any(|it| it.metric == moved.quantity.metric)
+                });
                 if definition.team_keys.contains(&name) {
                     // Changing the teams changes each player's expected win rate, so rates and gaps
                     // are not comparable. Only counts, such as rounds, are kept.

@@ -1,14 +1,21 @@
 //! The survey is a report's first stage. It plays the scenario's unchanged rules with casual,
 //! strong and the user's own players, and answers every check.
 
+use std::rc::Rc;
+
+use super::cast::{Cast, StrongTraining};
 use super::check::{Answer, worst};
+use super::choices::Choices;
 use super::common::UNEVEN_TABLE_CHECK;
 use super::definition::ReportDefinition;
-use super::panel::{Panel, StrongTraining};
+use super::effects::measure_effects;
+use super::panel::Panel;
 use super::played::{PlayedTable, RequiredEndings, Role, SampleSize, has_mixed_strategies};
 use super::quantity::QuantityChange;
+use super::venue::Venue;
 use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::experiment::effects::Effects;
+use crate::scenario::{Goal, Scenario};
 use crate::stats::is_significant;
 use crate::text::listed;
 
@@ -18,10 +25,11 @@ use crate::text::listed;
 pub(super) const EXPERIMENT_ROUND_LIMIT: i64 = 2000;
 /// An upper bound on how many main figures (`ReportDefinition::headlines`) a game has. Bonferroni's
 /// correction uses it when testing which of those figures a rule change moves.
-const MOST_HEADLINES: usize = 8;
+const MOST_HEADLINES: usize = 12;
 
 pub(crate) struct Survey {
-    pub definition: &'static ReportDefinition,
+    pub definition: Rc<ReportDefinition>,
+    pub cast: Cast,
     /// The scenario as the user gave it.
     pub scenario: Scenario,
     /// The results of the user's players in the seats that the user gave them. Strategies that
@@ -36,6 +44,17 @@ pub(crate) struct Survey {
     /// The answer to every check: first for casual players, then for strong players, then for the
     /// user's own, each in the order of the game's checks.
     pub answers: Vec<Answer>,
+    /// The tables that the game must work at, the main one first. Without `across` it is the only
+    /// one.
+    pub venues: Vec<Venue>,
+    /// The answers of casual and strong players at the other tables.
+    pub elsewhere: Vec<Answer>,
+    /// The games that casual and strong players each play if the game is not slow.
+    pub usual_games: u64,
+    /// What the decisions and options are worth to strong players.
+    pub choices: Choices,
+    /// What a step of each rule does. It is `None` if the games support no conclusion.
+    pub effects: Option<Effects>,
     /// The names of the user's strategies that search ahead. They are too slow for the report's
     /// experiments, where the game's default strategy replaces them.
     pub slow_strategies: Vec<String>,
@@ -48,23 +67,28 @@ impl Survey {
     /// Trains the strong players for the scenario's rules, plays those rules with each kind of
     /// player, and answers every check.
     pub(super) fn measure(panel: &mut Panel, scenario: &Scenario) -> Result<Self> {
-        let definition = panel.definition;
-        let (mut rules, slow_strategies) = without_search(scenario)?;
-        rules.goals.clear();
+        let definition = panel.definition.clone();
+        let mut venues = Venue::all_of(scenario)?;
+        let (rules, slow_strategies) = without_search(&venues[0].rules)?;
         let is_cut_short = rules.integer("max_rounds") > EXPERIMENT_ROUND_LIMIT
             && panel.lab.play_pilot_games(&rules)?.has_unfinished;
-        if is_cut_short {
-            rules = rules.with_set("max_rounds", EXPERIMENT_ROUND_LIMIT)?;
+        for venue in &mut venues {
+            let (mut rules, _) = without_search(&venue.rules)?;
+            rules.goals.clear();
+            if is_cut_short {
+                rules = rules.with_set("max_rounds", EXPERIMENT_ROUND_LIMIT)?;
+            }
+            *venue = venue.with_rules(rules);
         }
-        let training = panel.train_fully(&rules)?;
-        panel.usual_values.clone_from(&training.values);
+        let rules = Scenario::clone(&venues[0].rules);
+        let training = panel.train_for_usual_rules(&rules)?;
         let casual = panel.play(Role::Casual, &rules, SampleSize::Large)?;
         let strong = panel.play(Role::Strong, &rules, SampleSize::Large)?;
 
         let players_differ = has_mixed_strategies(&rules) || (definition.seats_differ)(&rules);
-        let usual_strategies = [&rules.schema().default_strategy, definition.casual];
-        let is_usual = !has_mixed_strategies(&rules)
-            && usual_strategies.contains(&rules.player_names()[0].as_str());
+        let usual_strategies = [&rules.schema().default_strategy, &panel.cast.casual];
+        let is_usual =
+            !has_mixed_strategies(&rules) && usual_strategies.contains(&&rules.player_names()[0]);
         let mut own = None;
         if !is_usual || !slow_strategies.is_empty() {
             let mut rotating = rules.clone();
@@ -73,18 +97,37 @@ impl Survey {
         }
         let seated = panel.lab.play(Role::Seated, rules, SampleSize::Large)?;
 
-        let mut answers = Vec::new();
-        for kind in [&casual, &strong].into_iter().chain(&own) {
-            answers.extend(panel.answer_checks(kind, |_| true)?);
+        let mut answers = panel.answer_surely(&venues[0])?;
+        if let Some(own) = &own {
+            answers.extend(panel.answer_checks(own, &venues[0], |_| true)?);
         }
-        if players_differ {
+        if players_differ && UNEVEN_TABLE_CHECK.replacing_goal(&scenario.goals).is_none() {
             answers.extend(UNEVEN_TABLE_CHECK.measure_and_judge(&panel.lab, &seated)?);
+        }
+        let mut elsewhere = Vec::new();
+        for venue in &venues[1..] {
+            elsewhere.extend(panel.answer_surely(venue)?);
         }
         let focus = own
             .filter(|own| own.meets(RequiredEndings::SomeWinners))
             .unwrap_or_else(|| casual.clone());
+        let mut choices = Choices::default();
+        if strong.meets(RequiredEndings::Endings) {
+            choices = Choices::measure(&panel.lab, &strong)?;
+        }
+        let goals = scenario.goals.iter().flat_map(Goal::metrics).cloned();
+        let faults = answers.iter().filter(|answer| answer.is_fault());
+        let faults = faults.map(|fault| fault.check.quantity.metric.into());
+        let in_question = goals.chain(faults).collect();
+        let effects = measure_effects(&panel.lab, &definition, &focus, in_question)?;
         Ok(Self {
             definition,
+            cast: panel.cast.clone(),
+            venues,
+            elsewhere,
+            usual_games: panel.lab.games(SampleSize::Large),
+            choices,
+            effects,
             scenario: scenario.clone(),
             seated,
             focus,
@@ -170,10 +213,20 @@ impl Survey {
             .filter(move |answer| answer.topic() == topic)
     }
 
-    /// The answers for casual and strong players, whose faults are those of the rules.
+    /// The answers of every kind of player to the same check as `answer`, at the same table.
+    pub fn answers_beside<'a>(&'a self, answer: &'a Answer) -> impl Iterator<Item = &'a Answer> {
+        let all = self.answers.iter().chain(&self.elsewhere);
+        all.filter(|other| {
+            other.topic() == answer.topic() && other.venue.label == answer.venue.label
+        })
+    }
+
+    /// The answers for casual and strong players at every table, whose faults are those of the
+    /// rules.
     pub fn answers_of_rules(&self) -> impl Iterator<Item = &Answer> {
         self.answers
             .iter()
+            .chain(&self.elsewhere)
             .filter(|answer| answer.role().faults_count_against_rules())
     }
 
@@ -182,7 +235,8 @@ impl Survey {
     }
 
     pub fn first_fault(&self, topic: &str) -> Option<&Answer> {
-        self.answers_to(topic).find(|answer| answer.is_fault())
+        let mut all = self.answers_of_rules().chain(&self.answers);
+        all.find(|answer| answer.topic() == topic && answer.is_fault())
     }
 
     /// Whether casual or strong players miss the check named `topic`.
@@ -195,6 +249,18 @@ impl Survey {
     /// chapter cannot contradict the page's list of faults. Returns `None` if the check does not
     /// apply.
     pub fn heading(&self, topic: &str, if_missed: &str, if_met: &str) -> Option<String> {
+        let mut checks = self.definition.checks_of_rules();
+        let check = checks.find(|check| check.topic == topic)?;
+        if let Some(goal) = check.replacing_goal(&self.scenario.goals)
+            && (check.bar)(&self.focus).is_some()
+        {
+            let words = (check.words)(&self.focus, check.quantity);
+            let goal = &self.scenario.goals[goal].text;
+            return Some(format!(
+                "Your goal `{goal}` judges this. Among {}, {words}.",
+                self.focus.name
+            ));
+        }
         let answer = worst(
             self.answers_of_rules()
                 .filter(|answer| answer.topic() == topic),
@@ -213,6 +279,7 @@ impl Survey {
             .definition
             .headlines
             .iter()
+            .chain(self.definition.details.iter())
             .filter_map(|&headline| before.change_to(after, headline))
             .collect();
         movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));

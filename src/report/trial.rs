@@ -1,6 +1,7 @@
 //! Chooses the fixes to try against a fault, and judges what each one did to it.
 
 use super::check::{Answer, BalanceArea};
+use super::effects::steps_against;
 use super::fix::{Fix, fixes_undoing_user_changes};
 use super::played::PlayedTable;
 use super::survey::Survey;
@@ -18,6 +19,8 @@ const WORTHWHILE_SHARE_OF_DISTANCE_TO_LIMIT: f64 = 0.5;
 /// that has the fault.
 pub(super) struct FixTrial {
     pub fix: Fix,
+    /// The same players at the same table, without the fix and with it.
+    pub before: PlayedTable,
     pub played: PlayedTable,
     /// The answer to the fault's check with the fix applied. It is `None` if the check no longer
     /// applies under the fixed rules.
@@ -35,22 +38,14 @@ pub(super) struct FixTrial {
     pub size: f64,
 }
 
-/// Lists the fixes to try against the faults in `answers`, without duplicates and without fixes
-/// that would leave the scenario's rules unchanged.
-pub(super) fn fixes_against<'a>(
-    survey: &Survey,
-    answers: impl IntoIterator<Item = &'a Answer>,
-) -> Result<Vec<Fix>> {
-    let rules = survey.baseline_scenario();
-    let mut fixes = Vec::new();
-    let mut is_of_set_up = false;
-    for answer in answers {
-        is_of_set_up |= answer.check.area == BalanceArea::SetUp;
-        fixes.extend((survey.definition.fixes)(
-            answer.topic(),
-            rules,
-            &answer.source,
-        ));
+/// Lists the fixes to try against `fault`, without duplicates, without those that the author rules
+/// out, and without those that would leave the scenario's rules unchanged.
+pub(super) fn fixes_against(survey: &Survey, fault: &Answer) -> Result<Vec<Fix>> {
+    let rules = &*fault.venue.rules;
+    let is_of_set_up = fault.check.area == BalanceArea::SetUp;
+    let mut fixes = (survey.definition.fixes)(fault.topic(), rules, &fault.source);
+    if let Some(effects) = survey.effects.as_ref().filter(|_| fixes.is_empty()) {
+        fixes = steps_against(effects, fault);
     }
     // Undoing the user's own rule changes is tried too. But a map or board that the user laid out
     // is replaced by a random one only if a check on the set-up is missed.
@@ -65,6 +60,7 @@ pub(super) fn fixes_against<'a>(
     for fix in fixes {
         if usable.iter().all(|other| other.flags() != fix.flags())
             && fix.applied_to(rules).is_some()
+            && fix.obeys(&survey.scenario)
         {
             usable.push(fix);
         }
@@ -75,7 +71,13 @@ pub(super) fn fixes_against<'a>(
 impl FixTrial {
     /// Judges a fix by how far it moves the figure of `fault` towards the check's limit. `after` is
     /// the same check's answer with the fix applied.
-    pub fn judge(fault: &Answer, fix: Fix, played: PlayedTable, after: Option<Answer>) -> Self {
+    pub fn judge(
+        fault: &Answer,
+        fix: Fix,
+        before: &PlayedTable,
+        played: PlayedTable,
+        after: Option<Answer>,
+    ) -> Self {
         let change = match &after {
             Some(after) if after.is_judged() => after
                 .source
@@ -110,6 +112,7 @@ impl FixTrial {
         let is_worse = is_real && verdict == Verdict::Missed;
         Self {
             fix,
+            before: before.clone(),
             played,
             after,
             change,

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::scenario::parse_games;
+use crate::model::LEARNER;
+use crate::scenario::{Scenario, parse_games};
 #[cfg(feature = "cli")]
 use crate::text::parse_whole;
 
@@ -129,7 +130,7 @@ pub(crate) struct MapRequest {
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct TrainRequest {
-    /// A name or a file. Its section [train] gives the ranges
+    /// A name or a file, whose section [train] gives the ranges. `learner` is trained from nothing
     pub strategy: String,
     /// Add a range to those, or change one
     #[cfg_attr(feature = "cli", arg(long, value_name = "PARAM=LOW..HIGH"))]
@@ -278,6 +279,13 @@ impl Command {
             Self::Init(_) => "init",
             Self::Merge(_) => "merge",
         }
+    }
+}
+
+impl TrainRequest {
+    /// Whether the strategy is the bundled `learner`, which is trained from nothing.
+    pub fn is_for_learner(&self, scenario: &Scenario) -> bool {
+        self.strategy == LEARNER && scenario.is_stand_in(LEARNER)
     }
 }
 

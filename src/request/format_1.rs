@@ -146,6 +146,7 @@ impl From<Format1Request> for StoredRequest {
                 precision,
                 check: old.check,
                 shard: old.shard,
+                keep: Vec::new(),
             },
         }
     }

@@ -50,6 +50,10 @@ pub(crate) struct StudyOptions {
     /// Play only this part of the games. Its flag stands with those that say where a shard goes.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub shard: Option<Shard>,
+    /// The keys that a report must keep, beside the scenario's. Its flag stands with `report`.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
 }
 
 /// The reason why `command` does not accept the shared option `option`, or `None` if the command
@@ -62,7 +66,6 @@ pub(crate) fn refusal_reason(command: &str, option: &str) -> Option<&'static str
         ("solve", _) => "it works out exact odds for one table, and plays no games",
         ("replay", _) => "it shows one game at one table, with the players as they are written",
         ("merge", _) => "the shards say what was played",
-        ("report", "across") => "it chooses the tables that it looks at",
         ("compare", "adapt") => "it measures the strategies as they are written",
         ("map", "adapt") => "it would have to train the players for each of hundreds of maps",
         ("train" | "report", "adapt") => "it trains the players itself",

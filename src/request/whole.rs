@@ -34,6 +34,9 @@ impl Request {
         let mut left_out = Vec::from_iter(self.apply_across()?);
         left_out.extend(self.apply_adapt()?);
         self.apply_precision()?;
+        for scenario in &mut self.scenarios {
+            *scenario = scenario.with_kept(&self.options.keep)?;
+        }
         self.check_can_be_sharded()?;
 
         // `replay`, `solve` and `rules` also ignore a scenario's `across` or `adapt`, but no user
@@ -45,6 +48,33 @@ impl Request {
             left_out.clear();
         }
         Ok(left_out)
+    }
+
+    /// Whether the learner must be trained before the command's own games. `report`, and `train`
+    /// for the learner itself, see to that by themselves.
+    pub fn needs_trained_learner(&self) -> bool {
+        let Some(first) = self.scenarios.first() else {
+            return false;
+        };
+        let mut named: Vec<&str> = Vec::new();
+        match &self.command {
+            Command::Report | Command::Rules => return false,
+            Command::Train(train) => {
+                let mut against = train.against.iter();
+                return against.any(|name| first.is_stand_in(name));
+            }
+            Command::Compare(compare) => {
+                let strategies = compare.strategies.iter().chain(&compare.against);
+                named.extend(strategies.map(String::as_str));
+            }
+            Command::Sweep(SweepRequest { vary, .. }) | Command::Tune(TuneRequest { vary, .. }) => {
+                let seatings = vary.iter().filter_map(|text| text.strip_prefix("players="));
+                named.extend(seatings.flat_map(|text| text.split(['[', ']', ',', '*', '"', ' '])));
+            }
+            _ => {}
+        }
+        named.iter().any(|name| first.is_stand_in(name))
+            || self.scenarios.iter().any(Scenario::seats_stand_in)
     }
 
     fn check_has_goals(&self) -> Result<()> {

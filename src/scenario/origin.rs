@@ -61,7 +61,7 @@ impl Scenario {
 
 fn params_of(player: &Player) -> &[Param] {
     match &player.policy {
-        Policy::Script { script, .. } => &script.params,
+        Policy::Script { script, .. } | Policy::Coached { script, .. } => &script.params,
         Policy::Rust(_) => &[],
     }
 }

@@ -71,7 +71,7 @@ impl Scenario {
         })
     }
 
-    /// The names of the game's bundled strategies that decide by rules alone, without play-outs.
+    /// The names of the game's bundled strategies that need neither play-outs nor training.
     pub fn plain_bundled_strategies(&self) -> Result<Vec<String>> {
         Ok(self
             .plain_bundled_players()?
@@ -80,11 +80,11 @@ impl Scenario {
             .collect())
     }
 
-    /// A player for each bundled strategy that uses no play-outs, with its default parameters.
+    /// A player for each of [`Self::plain_bundled_strategies`], with its default parameters.
     pub fn plain_bundled_players(&self) -> Result<Vec<Player>> {
         let mut players = Vec::new();
         for file in bundled_strategies(self.schema())? {
-            if !file.uses_play_outs() {
+            if !file.uses_play_outs() && !self.schema().is_stand_in(&file.name) {
                 players.push(Player {
                     name: file.name.clone(),
                     policy: file.policy([])?,

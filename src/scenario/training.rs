@@ -5,7 +5,7 @@ use super::overrides::split_key;
 use super::ranges::ParamRange;
 use super::strategy::StrategyFile;
 use crate::error::{Error, Phrase, Place, Result, Source};
-use crate::model::RANDOM_STRATEGY;
+use crate::model::{LEARNER, RANDOM_STRATEGY};
 use crate::text::shell_join;
 
 impl Scenario {
@@ -62,10 +62,10 @@ impl Scenario {
     ) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
         if self.game_file().is_some() && strategy == RANDOM_STRATEGY {
-            let init = shell_join(["evenodds", "init", self.game_argument()]);
+            let train = shell_join(["evenodds", "train", self.game_argument(), LEARNER]);
             return error
                 .help("train a strategy file that has `[params]` and `[train]`")
-                .command_help(format!("`{init}` writes one to start from"));
+                .command_help(format!("`{train}` trains a player from nothing"));
         }
         let Some(param) = self.strategies[strategy]
             .params()

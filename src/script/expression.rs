@@ -210,7 +210,7 @@ impl<'a> Cursor<'a> {
         let Some(((name, sign, word, ahead), words)) = test else {
             let Text(name) = token(0) else {
                 return Err(self.error(
-                    "a quoted word can only be compared with a fact that is a word, by `==` or \
+                    "a quoted word can only be compared with a name that holds a word, by `==` or \
                      `!=`",
                 ));
             };

@@ -24,5 +24,6 @@ pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use question::{FactNames, Values, split_list};
 pub(crate) use vocabulary::{
-    Common, DecisionKind, FeatureKind, NO, NameScope, Type, Vocabulary, YES, YES_NO, features,
+    Common, DecisionKind, FeatureKind, NO, NameScope, OPTION_NAME, Type, Vocabulary, YES, YES_NO,
+    features,
 };

@@ -1,7 +1,9 @@
 //! What a name in an expression stands for.
 
 use super::lexer::{KEY_PREFIX, is_name};
-use super::{Common, DecisionKind, Expr, FeatureKind, Input, NameScope, Param, Type, Vocabulary};
+use super::{
+    Common, DecisionKind, Expr, FeatureKind, Input, NameScope, OPTION_NAME, Param, Type, Vocabulary,
+};
 use crate::error::{Error, Result};
 
 pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
@@ -30,6 +32,15 @@ pub(super) trait Lookup {
 impl Lookup for (&mut Names<'_>, &DecisionKind) {
     fn look_up(&mut self, name: &str) -> Result<(Expr, Type)> {
         self.0.look_up(name, self.1)
+    }
+
+    fn has_words(&self) -> bool {
+        self.1.has_name_feature
+    }
+
+    fn words(&self, name: &str) -> Option<&[String]> {
+        let is_hidden = self.0.params.iter().any(|param| param.name == name);
+        (name == OPTION_NAME && self.has_words() && !is_hidden).then_some(&self.1.options)
     }
 }
 

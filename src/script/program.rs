@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Common, OptionSet, Type};
+use super::{Common, OptionSet, Type, Vocabulary};
 
 /// What a strategy file says, with names resolved and types checked.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,6 +10,16 @@ pub(crate) struct Script {
     /// In the order of the game's decisions. One that the file leaves out has no rules.
     pub programs: Vec<Program>,
     pub params: Vec<Param>,
+}
+
+impl Script {
+    /// A strategy that leaves every decision to its default.
+    pub fn without_rules(vocabulary: &Vocabulary) -> Self {
+        Self {
+            programs: vec![Program::default(); vocabulary.decisions.len()],
+            params: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -95,10 +95,15 @@ pub(crate) struct DecisionKind {
     /// may have the same name among `options`, and one without a name has the index
     /// `options.len()`.
     pub is_open: bool,
+    /// Whether the feature [`OPTION_NAME`] gives the index of an option's name here.
+    pub has_name_feature: bool,
     /// What happens when no rule applies, in words.
     pub default: String,
     pub meaning: String,
 }
+
+/// The feature that holds the name of an option, as in `option == 'mill'`.
+pub(crate) const OPTION_NAME: &str = "option";
 
 pub(crate) const YES_NO: &[&str] = &["yes", "no"];
 pub(crate) const YES: usize = 0;
@@ -112,6 +117,7 @@ impl DecisionKind {
             options,
             groups: Vec::new(),
             is_open: false,
+            has_name_feature: false,
             default: default.into(),
             meaning: meaning.into(),
         }

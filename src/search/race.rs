@@ -48,17 +48,6 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    /// Runs rounds of the race until a round finds no candidate to evaluate. Before each round,
-    /// `rank` lists the indexes of the candidates that are still in the race, best first.
-    pub fn run<E: Evaluator>(
-        &mut self,
-        evaluator: &mut E,
-        rank: impl Fn(&E) -> Vec<usize>,
-    ) -> Result<()> {
-        while self.run_round(evaluator, &rank(evaluator))? {}
-        Ok(())
-    }
-
     /// Runs one round of the race among the candidates whose indexes `ranking` lists, best first.
     /// Returns whether any candidate was evaluated.
     pub fn run_round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {

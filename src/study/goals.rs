@@ -137,21 +137,21 @@ pub(crate) fn shortfall(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
     worst
 }
 
-/// What a search minimises on its way to `goal`, given the figure at each table and an offset to
-/// add to it. The figures come from `share_of_check` times the games of the search's last check.
+/// What a search minimises on its way to a goal, given for each table the goal there, its figure
+/// and an offset to add to that. The figures come from `share_of_check` times the games of the
+/// search's last check.
 ///
 /// This is the [`shortfall`], but it goes on falling ever more gently inside the goal. The tables
 /// are combined by their fourth powers, so that the worst counts most, and a gain at another is
 /// still a gain.
 pub(crate) fn strain<'a>(
-    goal: &Goal,
     share_of_check: f64,
-    by_table: impl Iterator<Item = (&'a JudgedGoal, f64)>,
+    by_table: impl Iterator<Item = (&'a Goal, &'a JudgedGoal, f64)>,
 ) -> f64 {
     let [least_room, most_room] = ROOM_TO_SEEK;
     let mut fourth_powers = 0.0;
     let mut tables = 0.0;
-    for (judged, offset) in by_table {
+    for (goal, judged, offset) in by_table {
         let margin_of_check = judged.estimate.margin() * share_of_check.sqrt();
         let bound = judged.estimate.value.clamp(goal.low, goal.high);
         let relative_margin = margin_of_check / miss_distance_divisor(bound, judged.unit);

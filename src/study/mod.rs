@@ -12,6 +12,7 @@ mod change;
 mod effort;
 mod goals;
 mod grid;
+mod learn;
 mod maps;
 mod measure;
 mod plan;
@@ -34,6 +35,7 @@ pub(crate) use effort::{
 };
 pub(crate) use goals::{MeasurableFigures, shortfall, strain, worst_verdicts};
 pub(crate) use grid::{Grid, check_keys, overrides_text};
+pub(crate) use learn::{Course, Learned, with_trained_learner};
 pub(crate) use measure::{Measure, NEWCOMER, WIN_RATE};
 pub(crate) use plan::{Study, at_table};
 pub(crate) use probe::{PlayedGroup, Probe};

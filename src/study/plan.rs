@@ -26,6 +26,8 @@ pub(crate) struct Study {
     /// the list is empty, the study has one table.
     pub across: Vec<Across>,
     pub tables: Vec<TablePlan>,
+    /// For each version, the text of each goal that it is held to.
+    goals_by_version: Vec<Vec<String>>,
     /// The warnings about the study as a whole. Each `TablePlan` holds its own table's warnings.
     pub(super) warnings: Vec<String>,
 }
@@ -61,6 +63,7 @@ impl Study {
     /// games, each cell plays `usual_games`, or fewer if its players adapt or decide by search.
     pub fn new(mut axes: Axes, usual_games: u64, runner: &Runner) -> Result<Self> {
         check_one_game(&axes.versions)?;
+        let goals_by_version = pool_goals(&mut axes.versions);
         let mut warnings = Vec::from_iter(align_with_baseline(&mut axes.versions));
         let later_across = axes.versions[1..]
             .iter()
@@ -91,6 +94,7 @@ impl Study {
             axes,
             across,
             tables,
+            goals_by_version,
             warnings,
         })
     }
@@ -108,6 +112,12 @@ impl Study {
         } else {
             &self.baseline().goals
         }
+    }
+
+    /// Whether `goal` is one of the goals of the version with this index. Every cell is measured
+    /// against all the goals of the study, but a verdict counts only where this holds.
+    pub fn is_held_to(&self, version: usize, goal: &Goal) -> bool {
+        self.goals_by_version[version].contains(&goal.text)
     }
 
     pub fn has_several_tables(&self) -> bool {
@@ -358,6 +368,39 @@ fn check_one_game(versions: &[Scenario]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Adds the goals of the later versions to those of the baseline, which then lists all the goals of
+/// the study. Returns the text of the goals that each version is held to.
+///
+/// A later version is held to its own goals, or to the baseline's if it has none. The baseline is
+/// shown against all of them, for comparison.
+fn pool_goals(versions: &mut [Scenario]) -> Vec<Vec<String>> {
+    let texts = |goals: &[Goal]| Vec::from_iter(goals.iter().map(|goal| goal.text.clone()));
+    let Some((baseline, later)) = versions.split_first_mut() else {
+        return Vec::new();
+    };
+    // A job gives the baseline the goals of the first later version that has any. If the two
+    // differ, the job was given goals that replace those of every version.
+    let common = texts(&baseline.goals);
+    let first_own = later.iter().find(|version| !version.goals.is_empty());
+    let are_replaced = first_own.is_some_and(|version| texts(&version.goals) != common);
+
+    let mut by_version = Vec::new();
+    for version in later {
+        if are_replaced || version.goals.is_empty() {
+            by_version.push(common.clone());
+            continue;
+        }
+        by_version.push(texts(&version.goals));
+        for goal in &version.goals {
+            if !texts(&baseline.goals).contains(&goal.text) {
+                baseline.goals.push(goal.clone());
+            }
+        }
+    }
+    by_version.insert(0, texts(&baseline.goals));
+    by_version
 }
 
 /// Copies the first version's games, precision, seed, rotation and goals to the later versions.

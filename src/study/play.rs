@@ -19,7 +19,7 @@ use crate::engine::{Design, Part, Runner, Scope};
 use crate::error::Result;
 use crate::model::unless_cancelled;
 use crate::scenario::{Scenario, Vary};
-use crate::stats::{Figures, Summary, Tally};
+use crate::stats::{Figures, JudgedGoal, Summary, Tally};
 
 /// A cell that is about to be played.
 struct CellToPlay {
@@ -177,19 +177,31 @@ fn play_table<P: Probe>(
             readings.push(group.reading);
         }
     }
-    // In a diff, the goals judge only the versions after the first, and not the baseline.
-    let is_diff = cells.study.axes.versions.len() > 1;
-    let judged = cells
-        .at_table(table)
-        .iter()
-        .filter(|cell| !is_diff || cell.key.version > 0);
-    let goals = worst_verdicts(cells.study.cell_goals(), judged.map(|cell| &cell.goals[..]));
+    let goals = worst_verdicts_at_table(cells, table);
     cells.summaries.push(Summary {
         metrics,
         goals,
         ..totals.summary(warnings)
     });
     Ok(readings)
+}
+
+/// For each goal, its worst verdict at `table` among the cells that are held to it. In a diff the
+/// baseline is not one of them.
+fn worst_verdicts_at_table(cells: &Cells, table: usize) -> Vec<JudgedGoal> {
+    let study = &cells.study;
+    let is_diff = study.axes.versions.len() > 1;
+    let mut verdicts = Vec::new();
+    for (index, goal) in study.cell_goals().iter().enumerate() {
+        let judged = cells
+            .at_table(table)
+            .iter()
+            .filter(|cell| !is_diff || cell.key.version > 0)
+            .filter(|cell| study.is_held_to(cell.key.version, goal))
+            .map(|cell| &cell.goals[index..=index]);
+        verdicts.extend(worst_verdicts(std::slice::from_ref(goal), judged));
+    }
+    verdicts
 }
 
 /// Plays one group of paired cells. Returns `None` if a sweep or a comparison leaves the group out,

@@ -69,11 +69,11 @@ pub(crate) fn dedup_and_cap_warnings(all: Vec<String>) -> Vec<String> {
     warnings
 }
 
-/// The texts without repeats, in the order in which they first come.
-pub(crate) fn without_duplicates(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+/// The items without repeats, in the order in which they first come.
+pub(crate) fn without_duplicates<T: Ord + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = BTreeSet::new();
-    texts
+    items
         .into_iter()
-        .filter(|text| seen.insert(text.clone()))
+        .filter(|item| seen.insert(item.clone()))
         .collect()
 }

@@ -168,6 +168,31 @@ fn tune_meets_the_goals_at_every_table() {
 }
 
 #[test]
+fn each_version_of_a_diff_is_judged_by_its_own_goals() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(
+            "short.toml",
+            "game = 'pig'\ngoals = ['rounds < 6']\nrules.goal = 30",
+        )
+        .write(
+            "long.toml",
+            "game = 'pig'\ngoals = ['rounds > 15']\nrules.goal = 200",
+        );
+    let line = "diff pig short.toml long.toml --games 2000 --check";
+    let (status, diff) = sandbox.status_and_json(line);
+    assert_eq!(
+        (status, diff["goals"].as_array().unwrap().len()),
+        (Some(0), 2)
+    );
+    let findings = diff["findings"].as_array().unwrap();
+    assert_eq!(findings[0]["topic"], "headline");
+
+    let (status, _) = sandbox.status_and_json(&format!("{line} --goal 'rounds < 6'"));
+    assert_eq!(status, Some(1));
+}
+
+#[test]
 fn a_difference_that_the_tables_override_is_not_passed_off_as_played() {
     let sandbox = Sandbox::new();
     for flags in [

@@ -18,6 +18,7 @@ mod game_files;
 mod habits;
 mod jobs;
 mod layers;
+mod learner;
 mod long_jobs;
 mod maps;
 mod options;

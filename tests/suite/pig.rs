@@ -104,9 +104,9 @@ fn every_command_works_or_says_what_the_game_lacks() {
         assert!(!sandbox.output(line).is_empty(), "{line}");
     }
     sandbox.refuses("solve pig", &["no solver"]);
-    sandbox.refuses("report pig", &["no report", "`irps` and `raptor`"]);
     sandbox.refuses("run pig --engine portable", &["no kernel"]);
-    assert!(!sandbox.path("reports").exists());
+    let report = sandbox.json("report pig --set goal=20 --games 20k");
+    assert_eq!(report["findings"][0]["topic"], "seats");
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_lopsided_map_leads_the_report_with_its_picture() {
 }
 
 #[test]
-fn irps_stalls_among_casual_players_and_its_edition_needs_changes_that_help_only_together() {
+fn irps_stalls_among_casual_players_and_its_edition_takes_no_part_away() {
     let sandbox = Sandbox::new();
     let report = report(&sandbox, "irps", 20_000);
     let stalls = finding(&report, "stalls");
@@ -107,22 +107,28 @@ fn irps_stalls_among_casual_players_and_its_edition_needs_changes_that_help_only
         stalls["holds_for"],
         "Casual players, but not strong players."
     );
-    assert!(
-        text(&stalls["what_to_try"]).contains("under our bar"),
-        "{stalls}"
-    );
-    // Neither of these changes is the best first step, and one character for all makes duels
-    // endless.
-    assert_eq!(
-        report["edition"]["set"]["duels"], false,
-        "{}",
-        report["edition"]
-    );
-    assert!(page(&sandbox).contains("Instead of drawing, everybody takes 3B 2R 1G."));
+    assert!(text(&stalls["what_to_try"]).contains("clears"), "{stalls}");
+    for part in ["duels", "characters", "sideways"] {
+        assert!(report["edition"]["set"][part].is_null(), "{part}");
+    }
+    assert!(page(&sandbox).contains("settled by lot"));
 
     assert_a_figure_has_one_value_in_every_table(&report);
     assert_each_finding_s_command_gives_its_numbers(&sandbox, &report);
     assert_a_report_on_the_edition_agrees(&sandbox, &report, "irps");
+}
+
+#[test]
+fn goals_are_judged_at_every_table_and_the_edition_meets_and_carries_them() {
+    let sandbox = Sandbox::new();
+    // At its own table of four this goal is met.
+    let scenario = "game = 'irps'\nacross = ['players=2,4']\ngoals = ['rounds < 15.2']";
+    let flags = "goal.toml --keep base_dice";
+    let report = report(sandbox.write("goal.toml", scenario), flags, 10_000);
+    assert!(text(&report["findings"][0]["text"]).contains("is missed: at `players=2`"));
+    assert!(report["edition"]["set"]["base_dice"].is_null());
+    let rerun = sandbox.json("run reports/irps/edition.toml --seed 5 --check");
+    assert_eq!(rerun["goals"][0]["goal"], "rounds < 15.2");
 }
 
 #[test]

@@ -280,9 +280,8 @@ impl<'a> MapSearch<'a> {
         let mut total = 0.0;
         for (index, goal) in self.plan.scenario.goals.iter().enumerate() {
             total += strain(
-                goal,
                 share_of_check,
-                tables.iter().map(|table| (&table.goals[index], 0.0)),
+                tables.iter().map(|table| (goal, &table.goals[index], 0.0)),
             );
         }
         total

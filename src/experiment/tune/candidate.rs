@@ -3,7 +3,7 @@
 use std::cmp;
 
 use super::evidence::GoalEvidence;
-use super::problem::Tune;
+use super::problem::{ExtraMetrics, Tune};
 use super::space::{ChangeSize, KeyOffsets};
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Result};
@@ -11,6 +11,10 @@ use crate::experiment::habit::{Habit, HabitTestDepth};
 use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
 use crate::study::{Adapted, Effort, designs_by_training, retrain_players, strain, worst_verdicts};
+
+/// In a report, a miss of the scenario's own goals counts this many times as much as a miss of our
+/// bars. The nearest miss thus gives up our bars first.
+const AUTHORS_GOAL_WEIGHT: f64 = 100.0;
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -117,9 +121,14 @@ impl Tune {
     pub(super) fn candidate(&self, offsets: KeyOffsets) -> Option<Candidate> {
         let cost = self.space.change_size(&offsets);
         let mut tables = Vec::new();
-        for table in self.scenario_at(&offsets).ok()?.table_scenarios().ok()? {
+        let own_tables = self.goals_by_table.len() - self.further_tables.len();
+        if own_tables == 0 && cost.keys > 0 && !self.seems_allowed(&offsets) {
+            return None;
+        }
+        for table in self.tables_at(&offsets).ok()? {
             let rules = table.resolve().ok()?.table.rules;
-            if cost.keys > 0 && !self.limits.allow(tables.len(), &rules) {
+            let is_limited = cost.keys > 0 && tables.len() < own_tables;
+            if is_limited && !self.limits.allow(tables.len(), &rules) {
                 return None;
             }
             tables.push(ResultsAtTable {
@@ -178,10 +187,13 @@ impl Tune {
             games,
             ..candidate.clone()
         };
-        let mut scenario = self.scenario_at(&candidate.offsets)?;
-        scenario.seed = candidate.seed;
-        for (record, table) in next.tables.iter_mut().zip(scenario.table_scenarios()?) {
-            match record.play(&table, games, runner) {
+        for (record, mut table) in next
+            .tables
+            .iter_mut()
+            .zip(self.tables_at(&candidate.offsets)?)
+        {
+            table.seed = candidate.seed;
+            match record.play(&table, self.metrics, games, runner) {
                 Err(error) if candidate.cost.keys > 0 && self.passes_over(&error) => {
                     next.failure = Some(error.message().into());
                     next.verdict = Verdict::Missed;
@@ -205,7 +217,7 @@ impl Tune {
     /// Works out the verdict on `candidate` and its distance from the goals, from its games so far.
     fn judge(&self, candidate: &mut Candidate) {
         let by_table = candidate.tables.iter().map(|table| &table.goals[..]);
-        candidate.goals = worst_verdicts(&self.scenario.goals, by_table);
+        candidate.goals = worst_verdicts(&self.goals_by_table[0], by_table);
         candidate.verdict = Verdict::Met;
         candidate.chance = 1.0;
         candidate.strain = self.strain(candidate, |_, _| 0.0);
@@ -221,9 +233,11 @@ impl Tune {
                 at_worst = at_worst.max(evidence.shortfall(-0.5));
                 at_worst = at_worst.max(evidence.shortfall(0.5));
             }
+            let is_authors = goal < self.scenario.goals.len() && !self.further_tables.is_empty();
+            let weight = if is_authors { AUTHORS_GOAL_WEIGHT } else { 1.0 };
             candidate.misses.push(Miss {
-                shortfall,
-                at_worst,
+                shortfall: weight * shortfall,
+                at_worst: weight * at_worst,
             });
         }
         candidate.shortfall = candidate.misses.iter().map(|miss| miss.shortfall).sum();
@@ -238,11 +252,16 @@ impl Tune {
         offset: impl Fn(usize, usize) -> f64,
     ) -> f64 {
         let mut total = 0.0;
-        for (index, goal) in self.scenario.goals.iter().enumerate() {
-            let tables = candidate.tables.iter().enumerate();
-            let figures =
-                tables.map(|(table, played)| (&played.goals[index], offset(table, index)));
-            total += strain(goal, candidate.games as f64 / self.games as f64, figures);
+        for goal in 0..candidate.goals.len() {
+            let tables = candidate
+                .tables
+                .iter()
+                .zip(&self.goals_by_table)
+                .enumerate();
+            let figures = tables.map(|(table, (played, goals))| {
+                (&goals[goal], &played.goals[goal], offset(table, goal))
+            });
+            total += strain(candidate.games as f64 / self.games as f64, figures);
         }
         total
     }
@@ -276,8 +295,9 @@ impl Tune {
         goal: usize,
     ) -> impl Iterator<Item = GoalEvidence<'a>> {
         let share_of_check = games as f64 / self.games as f64;
-        tables.iter().map(move |table| GoalEvidence {
-            goal: &self.scenario.goals[goal],
+        let tables = tables.iter().zip(&self.goals_by_table);
+        tables.map(move |(table, goals)| GoalEvidence {
+            goal: &goals[goal],
             judged: &table.goals[goal],
             share_of_check,
         })
@@ -285,7 +305,13 @@ impl Tune {
 }
 
 impl ResultsAtTable {
-    fn play(&mut self, table: &Scenario, games: u64, runner: &Runner) -> Result<()> {
+    fn play(
+        &mut self,
+        table: &Scenario,
+        metrics: ExtraMetrics,
+        games: u64,
+        runner: &Runner,
+    ) -> Result<()> {
         if self.players_adapt {
             self.adapted =
                 retrain_players(table, games, self.adapted.as_ref(), &runner.next_round())?;
@@ -293,6 +319,11 @@ impl ResultsAtTable {
         }
         let designs = designs_by_training(&[(table, self.adapted.as_ref())], |trained| {
             let mut design = Design::of(&trained[0], runner.engine)?;
+            design.track_custom_metrics(|row_schema| {
+                let mut extra = metrics(table, row_schema);
+                extra.retain(|metric| table.goals.iter().any(|goal| goal.metric == metric.name));
+                extra
+            });
             design.track_goals(&table.goals);
             Ok(design)
         })?;

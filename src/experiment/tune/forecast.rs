@@ -117,7 +117,7 @@ impl<'a> Forecast<'a> {
     /// The centre's strain if the parts of its figures moved by `effects`, which lists the parts of
     /// each goal at each table in turn.
     fn strain_after(&self, effects: &[f64]) -> f64 {
-        let goals = self.tune.scenario.goals.len();
+        let goals = self.centre.goals.len();
         let mut figure_changes = Vec::new();
         let mut rest = effects;
         for parts in self.centre.tables.iter().flat_map(|table| &table.parts) {

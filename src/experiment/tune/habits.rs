@@ -117,7 +117,8 @@ impl TuneSearch<'_> {
 
     /// Builds a test for habits, at each table, of the change from the key values `start` to those
     /// of `candidate`. If players adapt, the games at `start` use the parameters learned for
-    /// `trained`. Returns no tests if the change touches only strategies' parameters, and no rule.
+    /// `trained`. Returns no tests if the change touches no rule, or if the scenario has no goals
+    /// of its own.
     fn habit_tests_between(
         &self,
         start: &KeyOffsets,
@@ -132,10 +133,8 @@ impl TuneSearch<'_> {
             .map(|(end, start)| end - start)
             .collect();
         let tested = tune.space.overrides(&way);
-        if tested
-            .iter()
-            .all(|change| tune.scenario.is_param_key(change.key()))
-        {
+        let is_of_players = |change: &Override| tune.scenario.is_param_key(change.key());
+        if tested.iter().all(is_of_players) || tune.scenario.goals.is_empty() {
             return Ok(Vec::new());
         }
         let change = tune.space.overrides(&candidate.offsets);

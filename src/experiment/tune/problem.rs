@@ -6,9 +6,9 @@ use super::space::SearchSpace;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
 use crate::experiment::train::check_budget;
-use crate::model::MAX_PLAYERS;
+use crate::model::{MAX_PLAYERS, Metric, RowSchema};
 use crate::request::{TuneRequest, parse_budget};
-use crate::scenario::{Scenario, Vary};
+use crate::scenario::{Goal, Scenario, Vary};
 use crate::study::{
     Effort, MeasurableFigures, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed,
 };
@@ -25,6 +25,9 @@ const DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_LONG: u64 = 300;
 /// measure it.
 pub(super) const MOST_KEYS: usize = 64;
 
+/// Defines metrics that goals may name although the game itself lacks them.
+pub(super) type ExtraMetrics = fn(&Scenario, &RowSchema) -> Vec<Metric>;
+
 /// A `tune` job whose input has all been checked, ready to run.
 pub(crate) struct Tune {
     pub scenario: Scenario,
@@ -33,6 +36,12 @@ pub(crate) struct Tune {
     pub has_usual_ranges: bool,
     pub(super) limits: RuleLimits,
     pub(super) first_table: Scenario,
+    /// The tables that candidates play beside the scenario's own. Only a report has any.
+    pub(super) further_tables: Vec<Scenario>,
+    /// The goals at each table that candidates play. All the lists have the same length and start
+    /// with the scenario's goals.
+    pub(super) goals_by_table: Vec<Vec<Goal>>,
+    pub(super) metrics: ExtraMetrics,
     /// How many fresh games the final check of the answer plays at each table. The check may play
     /// more if this number would leave the verdict unclear.
     pub(super) games: u64,
@@ -89,6 +98,9 @@ impl Tune {
             has_usual_ranges,
             limits: RuleLimits::new(scenario, has_usual_ranges)?,
             first_table: tables[0].scenario.clone(),
+            further_tables: Vec::new(),
+            goals_by_table: vec![scenario.goals.clone(); tables.len()],
+            metrics: |_, _| Vec::new(),
             games,
             tables: tables.len() as u64,
             budget: 0,
@@ -117,6 +129,27 @@ impl Tune {
         self.scenario.with_all(&self.space.overrides(offsets))
     }
 
+    /// The scenario's own tables with the keys at `offsets`, unless it has no goal to judge there.
+    pub(super) fn own_tables_at(&self, offsets: &[i64]) -> Result<Vec<Scenario>> {
+        if self.scenario.goals.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.scenario_at(offsets)?.table_scenarios()
+    }
+
+    /// Every table that a candidate plays, with the keys at `offsets` and with its own goals.
+    pub(super) fn tables_at(&self, offsets: &[i64]) -> Result<Vec<Scenario>> {
+        let mut tables = self.own_tables_at(offsets)?;
+        let changes = self.space.overrides(offsets);
+        for table in &self.further_tables {
+            tables.push(table.with_all(&changes)?);
+        }
+        for (table, goals) in tables.iter_mut().zip(&self.goals_by_table) {
+            table.goals.clone_from(goals);
+        }
+        Ok(tables)
+    }
+
     /// The seed of the search's games, which differs from the scenario's. The final check of the
     /// answer uses the scenario's seed, so its games are fresh and `run` can reproduce its figures.
     pub(super) fn search_seed(&self) -> u64 {
@@ -137,7 +170,7 @@ impl Tune {
 
     /// The most games that rounding up to whole deals adds to a look at one table.
     pub(super) fn most_games_added_by_whole_deals(&self) -> u64 {
-        if self.scenario.rotate {
+        if self.scenario.rotate || self.further_tables.iter().any(|table| table.rotate) {
             MAX_PLAYERS as u64
         } else {
             0

@@ -28,7 +28,7 @@ impl VariedKeys {
             check_is_not_kept(scenario, key.key(), key)?;
         }
         if asked.is_empty() {
-            keys = usual_ranges(scenario, is_designers_choice)?;
+            keys = designers_keys(scenario, scenario.most_seats(&scenario.across))?;
             if keys.is_empty() {
                 let error = Error::input("`tune` has no key left to change");
                 return Err(error.help("keep fewer keys, or give a key and its values to `vary`"));
@@ -48,6 +48,11 @@ impl VariedKeys {
     }
 }
 
+/// Every key that is the designer's to choose, in its usual range, for tables of up to `seats`.
+pub(crate) fn designers_keys(scenario: &Scenario, seats: usize) -> Result<Vec<Vary>> {
+    usual_ranges(scenario, seats, is_designers_choice)
+}
+
 /// The GM's keys are our guesses at how people will run the game, and `max_rounds` only stops the
 /// simulation. Neither is a rule that a designer would print.
 fn is_designers_choice(setting: &Setting<'_>) -> bool {
@@ -62,7 +67,8 @@ fn usual_ranges_of_group(scenario: &Scenario, group: &str) -> Result<Vec<Vary>> 
             error.in_argument("vary", group)
         }
     })?;
-    let ranges = usual_ranges(scenario, |setting| is_in_group(&setting.name, group))?;
+    let seats = scenario.most_seats(&scenario.across);
+    let ranges = usual_ranges(scenario, seats, |setting| is_in_group(&setting.name, group))?;
     if ranges.is_empty() {
         check_is_not_kept(scenario, group, group)?;
         return Err(no_usual_range_error(group));
@@ -79,9 +85,10 @@ fn no_usual_range_error(name: &str) -> Error {
 /// The usual range of each wanted setting that has one, unless it is kept or the game ignores it.
 fn usual_ranges(
     scenario: &Scenario,
+    seats: usize,
     is_wanted: impl Fn(&Setting<'_>) -> bool,
 ) -> Result<Vec<Vary>> {
-    let seats = Vec::from_iter(1..=scenario.most_seats(&scenario.across));
+    let seats = Vec::from_iter(1..=seats);
     let mut ranges = Vec::new();
     for setting in scenario.settings(&seats)? {
         let is_free = scenario.keeper_of(&setting.name).is_none()

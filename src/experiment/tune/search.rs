@@ -209,6 +209,26 @@ impl<'a> TuneSearch<'a> {
         }
     }
 
+    /// A shorter search than [`Self::run`], which stops at a change that needs all of its keys. It
+    /// does not rule out smaller ones, and lists no others. It first builds on `leads`.
+    #[cfg(feature = "report")]
+    pub fn find_any_small_change(&mut self, leads: &[KeyOffsets]) -> Result<()> {
+        self.play_unchanged()?;
+        if self.candidates.is_empty() {
+            return Ok(());
+        }
+        self.build_on_leads(leads)?;
+        if self.tune.space.is_large() {
+            self.search_large_space()?;
+        } else {
+            self.find_smallest_passing_change(self.budget)?;
+        }
+        if self.smallest_passing_change().is_none() {
+            self.find_nearest_miss()?;
+        }
+        Ok(())
+    }
+
     /// Finds some change that meets the goals, and strips it of what it does not need.
     fn search_large_space(&mut self) -> Result<()> {
         let limit = self.games_spent() + self.percent_of_budget(SMALL_CHANGES_FIRST_BUDGET_PERCENT);

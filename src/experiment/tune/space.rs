@@ -110,12 +110,48 @@ impl SearchSpace {
             .collect()
     }
 
+    /// Splits `offsets` into one change for each rule. The entries of a list by seat stay together.
+    #[cfg(feature = "report")]
+    pub fn changes_by_rule(&self, offsets: &[i64]) -> Vec<KeyOffsets> {
+        let mut changes: Vec<(&str, KeyOffsets)> = Vec::new();
+        for key in changed_keys(offsets) {
+            let rule = self.dimensions[key].rule.as_str();
+            if changes.iter().all(|(known, _)| *known != rule) {
+                changes.push((rule, self.zero_offsets()));
+            }
+            for (_, change) in changes.iter_mut().filter(|(known, _)| *known == rule) {
+                change[key] = offsets[key];
+            }
+        }
+        changes.into_iter().map(|(_, change)| change).collect()
+    }
+
     /// Each key that `offsets` take to an end of its range, with its offset.
     pub fn keys_at_an_end<'a>(&'a self, offsets: &'a [i64]) -> Vec<(&'a KeyValues, i64)> {
         let mut changed = Vec::from_iter(self.changed_dimensions(offsets));
         changed
             .retain(|(key, offset)| key.is_ordered() && !key.has_offset(offset + offset.signum()));
         changed
+    }
+
+    /// The offsets that come nearest to making `changes` to `scenario`. A key that is not among the
+    /// space's is left out.
+    #[cfg(feature = "report")]
+    pub fn offsets_for(&self, scenario: &Scenario, changes: &[Override]) -> KeyOffsets {
+        let Ok(changed) = scenario.with_all(changes) else {
+            return self.zero_offsets();
+        };
+        let offset = |key: &KeyValues| {
+            let names = [key.rule.as_str(), key.values.key()];
+            let is_set = changes.iter().any(|change| names.contains(&change.key()));
+            // A list of numbers is set through its entries.
+            if is_set && !(key.is_for_all_seats && key.is_ordered()) {
+                key.offset_nearest_to(&changed.effective_value(&key.values))
+            } else {
+                0
+            }
+        };
+        self.dimensions.iter().map(offset).collect()
     }
 
     pub fn change_size(&self, offsets: &[i64]) -> ChangeSize {
@@ -210,6 +246,23 @@ impl KeyValues {
         } else {
             self.len() - 1 - (self.highest - offset)
         })
+    }
+
+    #[cfg(feature = "report")]
+    fn offset_nearest_to(&self, value: &RuleValue) -> i64 {
+        match (self.scale, value.as_f64()) {
+            _ if *value == self.today => 0,
+            (Some((now, _)), Some(wanted)) if wanted < now => {
+                self.lowest + self.partition_point(|value| value < wanted)
+            }
+            (Some(_), Some(wanted)) => {
+                let above = self.len() - self.partition_point(|value| value <= wanted);
+                self.highest - above
+            }
+            _ => (1..=self.highest)
+                .find(|&offset| self.override_at(offset).value() == *value)
+                .unwrap_or(0),
+        }
     }
 
     fn share(&self, offset: i64) -> f64 {

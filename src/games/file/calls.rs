@@ -33,5 +33,6 @@ calls! {
     OfferUnnamed "offer_unnamed",
     DescribeOffer "describe_offer",
     Decide "decide",
+    EarlierChoice "earlier_choice",
     NewLuck "new_luck",
 }

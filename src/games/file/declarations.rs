@@ -9,8 +9,8 @@ use super::names::check_key_name;
 use super::sheet::{self, Sheet, key_word};
 use crate::error::{Error, Place, Result};
 use crate::model::{
-    DefaultOrigin, Domain, Key, KeyCell, ListBy, MAX_PLAYERS, RANDOM_STRATEGY, ReadBeside,
-    RuleValue, UsualRange, Wording,
+    DefaultOrigin, Domain, Key, KeyCell, LEARNER, ListBy, MAX_PLAYERS, RANDOM_STRATEGY, ReadBeside,
+    RuleValue, SEARCHER, UsualRange, Wording,
 };
 use crate::python::{Declaration, Literal, Module};
 use crate::text::listed;
@@ -141,9 +141,9 @@ impl Declarations {
         let path = format!("{}.toml", path.trim_end_matches(".toml"));
         let stem = Path::new(&path).file_stem().unwrap_or_default();
         let name = stem.to_string_lossy().into_owned();
-        if name == RANDOM_STRATEGY {
+        if [RANDOM_STRATEGY, LEARNER, SEARCHER].contains(&name.as_str()) {
             return Err(
-                Error::input("every game file already has a strategy `random`")
+                Error::input(format!("every game file already has a strategy `{name}`"))
                     .at(place)
                     .help("leave it out of the list, or give your file another name"),
             );

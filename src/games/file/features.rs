@@ -4,7 +4,7 @@ use super::decisions::{Decision, KeywordFeature, Options, feature_type};
 use super::fields::{PLAYER, is_private, usual_kind};
 use crate::error::{Error, Place, Result};
 use crate::python::{Attribute, Module};
-use crate::script::{FeatureKind, NameScope, Type, Vocabulary};
+use crate::script::{DecisionKind, FeatureKind, NameScope, OPTION_NAME, Type, Vocabulary};
 
 /// A keyword's meaning quotes at most this many characters of the game file.
 const MAX_QUOTED_CHARACTERS: usize = 70;
@@ -18,6 +18,8 @@ pub(super) enum Reading {
     },
     /// The option itself, which is a number.
     Value,
+    /// The index of the option's name, in the decision with this index.
+    Name(usize),
     OfOption {
         name: String,
         is_property: bool,
@@ -32,15 +34,15 @@ impl Reading {
     pub fn depends_on_option(&self) -> bool {
         match self {
             Self::Keyword { is_function, .. } => *is_function,
-            Self::Value | Self::OfOption { .. } => true,
+            Self::Value | Self::Name(_) | Self::OfOption { .. } => true,
             Self::OfPlayer { .. } => false,
         }
     }
 
-    /// Whether reading it runs the game file's own code, which may be slow.
+    /// Whether reading it runs code that may be slow, such as the game file's own.
     pub fn is_computed(&self) -> bool {
         match self {
-            Self::Keyword { .. } => true,
+            Self::Keyword { .. } | Self::Name(_) => true,
             Self::Value => false,
             Self::OfOption { is_property, .. } | Self::OfPlayer { is_property, .. } => *is_property,
         }
@@ -54,20 +56,27 @@ struct Features {
     readings: Vec<Reading>,
 }
 
-/// The names that strategies can use, and the reading of each of its features.
+/// The names that strategies can use, and the reading of each of its features. A game can be
+/// played out from the middle only if it `hides_nothing`, or the play-outs would see what no player
+/// can.
 pub(super) fn vocabulary(
     module: &Module,
     decisions: &[Decision],
     of_player: &[Attribute],
+    hides_nothing: bool,
 ) -> Result<(Vocabulary, Vec<Reading>)> {
     let mut features = Features::default();
-    for decision in decisions {
+    let mut kinds = Vec::new();
+    for (index, decision) in decisions.iter().enumerate() {
         features.add_decision(module, decision)?;
+        kinds.push(DecisionKind {
+            has_name_feature: features.add_option_name(index, decision),
+            ..decision.kind()
+        });
     }
     features.add_player(module, of_player)?;
-    let kinds = decisions.iter().map(Decision::kind).collect();
     let vocabulary = Vocabulary {
-        has_playouts: false,
+        has_playouts: hides_nothing,
         ..Vocabulary::new(kinds, features.kinds)
     };
     Ok((vocabulary, features.readings))
@@ -129,6 +138,21 @@ impl Features {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Gives a decision with named options the feature `option`, unless the file uses that name.
+    /// Returns whether it did.
+    fn add_option_name(&mut self, index: usize, decision: &Decision) -> bool {
+        let mut known = self.kinds.iter();
+        let is_taken =
+            known.any(|kind| kind.name == OPTION_NAME && kind.only_in.contains(&decision.name));
+        let Some(example) = decision.names.names.first().filter(|_| !is_taken) else {
+            return false;
+        };
+        let meaning = format!("the option's name, to compare as in `{OPTION_NAME} == '{example}'`");
+        let reading = Reading::Name(index);
+        self.add_to(decision, OPTION_NAME, Type::Number, meaning, reading);
+        true
     }
 
     /// Gives a decision a feature. Decisions that have the very same one share it.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::features::features_in;
+use super::features::{Reading, features_in};
 use super::outline::Outline;
 use super::question::Question;
 use crate::engine::{MOST_DECISIONS, json_patch, luck_after_takeover};
@@ -126,7 +126,9 @@ impl<'a> Follower<'a> {
         let mut seen = Vec::new();
         let mut features = Vec::new();
         for feature in features_in(&self.outline.vocabulary, question.point.decision) {
-            if !seen.contains(&&readings[feature]) && !self.unreadable.contains(&feature) {
+            let is_name = matches!(readings[feature], Reading::Name(_));
+            let is_repeat = is_name || seen.contains(&&readings[feature]);
+            if !is_repeat && !self.unreadable.contains(&feature) {
                 features.push(feature);
             }
             seen.push(&readings[feature]);

@@ -1,20 +1,23 @@
 //! Runs a compiled game, and answers its calls: it keeps what the game reports, and has its
 //! decisions made.
 
+use std::collections::BTreeMap;
+
 use super::calls::Call;
 use super::constants::{Calculator, Constants};
 use super::fields::Holds;
 use super::follower::{Follower, Turn};
 use super::narrator::Narrator;
 use super::outline::Outline;
-use super::programs::{END_GAME, PLAY_GAME};
+use super::play_outs::{Branch, Searcher};
+use super::programs::{END_GAME, PLAY_GAME, luck_keys};
 use super::question::{Offers, Question};
 use super::row::{Ending, FieldValue};
 use crate::engine::Agents;
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, RuleCounts};
 use crate::python::{Halt, Host, HostCall, Machine, Scalar};
-use crate::random::{GameId, Purpose};
+use crate::random::GameId;
 use crate::stats::Wide;
 
 /// A person is shown this many characters of a field such as a list.
@@ -23,6 +26,12 @@ const MAX_FIELD_CHARACTERS: usize = 400;
 pub(super) struct GameHost<'a> {
     outline: &'a Outline,
     agents: &'a Agents,
+    /// For each seat, its search if its strategy searches.
+    searchers: &'a [Option<Searcher>],
+    /// The position of the option taken in each decision of this game, for play-outs to repeat.
+    choices: Vec<usize>,
+    /// The steps of all the games that have been played.
+    pub steps: u64,
     calculator: Calculator<'a>,
     cancel: &'a CancelToken,
     id: GameId,
@@ -44,11 +53,15 @@ impl<'a> GameHost<'a> {
         outline: &'a Outline,
         constants: &'a Constants,
         agents: &'a Agents,
+        searchers: &'a [Option<Searcher>],
         cancel: &'a CancelToken,
     ) -> Self {
         Self {
             outline,
             agents,
+            searchers,
+            choices: Vec::new(),
+            steps: 0,
             calculator: Calculator::new(constants, cancel),
             cancel,
             id: GameId::default(),
@@ -72,15 +85,16 @@ impl<'a> GameHost<'a> {
     pub fn play(&mut self, machine: &mut Machine<'_>, id: GameId) -> Result<Ending> {
         self.id = id;
         self.observed.clear();
+        self.choices.clear();
         self.offers.names.clear();
         machine.reset();
-        let keys = [Purpose::Board, Purpose::Play, Purpose::Strategies]
-            .map(|purpose| id.luck(purpose).key().cast_signed());
+        let keys = luck_keys(id);
         let (result, is_unfinished) = match machine.call(PLAY_GAME, &keys, self) {
             Err(Halt::Stopped) => (machine.call(END_GAME, &[], self), true),
             result => (result, false),
         };
         let result = result.map_err(halt_to_error)?;
+        self.steps += machine.steps_taken();
         Ok(Ending {
             rounds: (result >> u8::BITS) as u32,
             winners: result as u8,
@@ -171,11 +185,30 @@ impl<'a> GameHost<'a> {
             Ok(Turn::Person(option)) => Ok(Some(option)),
             Ok(Turn::Strategy) => {
                 let counts = self.counts.as_mut();
-                // A strategy that reads `win_chance` was refused before any game was played.
-                self.agents
-                    .decide(&question, self.id, &question.point, counts, &mut |_| {
-                        f64::NAN
+                let seat = question.point.seat;
+                let mut chances = BTreeMap::new();
+                let mut failure = Ok(());
+                let mut win_chance = |option: usize| {
+                    *chances.entry(option).or_insert_with(|| {
+                        let searcher = self.searchers[seat].as_ref();
+                        let searcher = searcher.expect("`win_chance` needs a search to load");
+                        let branch = Branch {
+                            id: self.id,
+                            seat,
+                            choices: &[&self.choices[..], &[option]].concat(),
+                        };
+                        let chance = searcher.win_chance(self.outline, &branch, self.cancel);
+                        chance.unwrap_or_else(|error| {
+                            failure = Err(error);
+                            f64::NAN
+                        })
                     })
+                };
+                let point = &question.point;
+                let chosen = self
+                    .agents
+                    .decide(&question, self.id, point, counts, &mut win_chance);
+                failure.and(chosen)
             }
             Err(error) => Err(error),
         };
@@ -186,6 +219,7 @@ impl<'a> GameHost<'a> {
         let chosen = chosen.inspect_err(|error| self.player_error = Some(error.clone()))?;
         // If no rule applies, the default is a yes or the first option.
         let chosen = chosen.unwrap_or(0);
+        self.choices.push(chosen);
         if let Some(narrator) = &mut self.narrator {
             narrator.tell_decision(&question, chosen);
         }

@@ -20,6 +20,7 @@ mod game_host;
 mod names;
 mod narrator;
 mod outline;
+mod play_outs;
 mod players_code;
 mod programs;
 mod question;
@@ -33,15 +34,14 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::code::add_line;
 use self::declarations::Declared;
 use self::outline::Outline;
 use self::rule_text::RuleText;
 use self::simulation::FileSimulation;
 use crate::error::{Result, Source};
 use crate::model::{
-    AnyGame, Key, MetricKind, RANDOM_STRATEGY, ReadBeside, RuleValue, RuleValues, Schema,
-    Simulation, TableConfig,
+    AnyGame, Key, MetricKind, RANDOM_STRATEGY, ReadBeside, RuleValues, Schema, Simulation,
+    TableConfig, learning_strategies, random_strategy,
 };
 use crate::vector::Engine;
 
@@ -73,7 +73,11 @@ fn schema(name: &str, outline: &Outline) -> Result<Schema> {
         }
     }
     let mut strategies = declared.strategies.clone();
-    strategies.push((RANDOM_STRATEGY.into(), random_strategy(name, outline)));
+    strategies.push((
+        RANDOM_STRATEGY.into(),
+        random_strategy(name, &outline.vocabulary),
+    ));
+    strategies.extend(learning_strategies(name, &outline.vocabulary));
     let rule_text = Arc::new(RuleText::new(&outline.programs.module, declared, &keys)?);
     let writer = rule_text.clone();
     let mut schema = Schema {
@@ -95,28 +99,6 @@ fn schema(name: &str, outline: &Outline) -> Result<Schema> {
     };
     schema.about = rule_text.about(&schema.usual_rules());
     Ok(schema)
-}
-
-/// The text of the strategy that takes each option or answer equally often.
-fn random_strategy(game: &str, outline: &Outline) -> String {
-    let mut text = format!("game = {}\n", RuleValue::from(game));
-    add_line!(
-        text,
-        "about = \"takes each option or answer equally often\"\n\n[decide]"
-    );
-    for decision in &outline.decisions {
-        let key = if decision.name.is_ascii() {
-            decision.name.clone()
-        } else {
-            RuleValue::from(decision.name.as_str()).to_string()
-        };
-        if decision.is_yes_no() {
-            add_line!(text, "{key} = \"random < 0.5\"");
-        } else {
-            add_line!(text, "{key} = \"any with highest random\"");
-        }
-    }
-    text
 }
 
 impl AnyGame for GameFile {

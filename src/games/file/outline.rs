@@ -51,7 +51,9 @@ impl Outline {
             .iter()
             .any(|note| matches!(note.values[..], [Kind::Truth]));
         let decisions = read_decisions(&notes)?;
-        let (vocabulary, readings) = vocabulary(&programs.module, &decisions, of_player)?;
+        let hides_nothing = declared.said_nothing_is_hidden.is_some();
+        let (vocabulary, readings) =
+            vocabulary(&programs.module, &decisions, of_player, hides_nothing)?;
         Ok(Self {
             declared,
             decisions,

@@ -7,6 +7,7 @@ use super::calls::Call;
 use super::declared_code::DeclaredModules;
 use crate::error::Result;
 use crate::python::{self, Dialect, Mode, Module, Note, Program, Support};
+use crate::random::{GameId, Purpose};
 
 pub(super) const DIALECT: Dialect = Dialect {
     package: "evenodds",
@@ -33,6 +34,12 @@ pub(super) const DIALECT: Dialect = Dialect {
 pub(super) const PLAY_GAME: usize = 0;
 pub(super) const END_GAME: usize = 1;
 const ENTRIES: [(&str, &str); 2] = [("_entries", "play_game"), ("_entries", "end_game")];
+
+/// The arguments of [`PLAY_GAME`] for the game `id`.
+pub(super) fn luck_keys(id: GameId) -> [i64; 3] {
+    [Purpose::Board, Purpose::Play, Purpose::Strategies]
+        .map(|purpose| id.luck(purpose).key().cast_signed())
+}
 
 /// A game keeps this many programs for later tables. A table that is being played keeps its own
 /// program as well, so the number bounds only the memory of a long session.

@@ -322,7 +322,7 @@ fn scores_table(
 
 /// How often the players win, if there is only one, or all have won exactly as often, as they do
 /// when they win or lose together.
-fn common_win_remark(row_schema: &RowSchema, estimates: &dyn Estimates) -> Option<Remark> {
+fn common_win_remark(row_schema: &RowSchema, estimates: &dyn Estimates) -> Option<SizedRemark> {
     row_schema.metric("win_rate")?;
     let rate = Unit::Rate.format_value(&estimates.get("win_rate"));
     let wins_of = |seat: usize| estimates.get(&format!("win_rate.seat{seat}")).value;
@@ -333,7 +333,7 @@ fn common_win_remark(row_schema: &RowSchema, estimates: &dyn Estimates) -> Optio
         }
         _ => return None,
     };
-    Some(("seats", text))
+    Some((0.0, ("seats", text)))
 }
 
 /// How often all the players win, and a sentence for each enum whose members clearly differ in
@@ -342,7 +342,7 @@ pub(super) fn remarks(
     outline: &Outline,
     row_schema: &RowSchema,
     estimates: &dyn Estimates,
-) -> Vec<Remark> {
+) -> Vec<SizedRemark> {
     let mut remarks = Vec::from_iter(common_win_remark(row_schema, estimates));
     for (field, seen) in enum_fields(outline, estimates) {
         let extremes = highest_and_lowest(seen.iter().map(|member| (member.word, member.wins)));
@@ -355,7 +355,7 @@ pub(super) fn remarks(
                  wins {least}.",
                 field.name
             );
-            remarks.push(("characters", text));
+            remarks.push((estimates.get(&field.gap_name()).value, ("characters", text)));
         }
     }
     remarks

@@ -10,14 +10,16 @@ use super::follower::Follower;
 use super::game_host::GameHost;
 use super::narrator::{Audience, Narrator};
 use super::outline::Outline;
+use super::play_outs::Searcher;
 use super::players_code::{CompiledStrategies, Deciders, players_module};
 use super::row::{self, Ending, RowLayout};
 use crate::document::Section;
 use crate::engine::{Agents, check_reference_engine_allowed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    BranchPoint, CancelToken, Estimates, ExactOdds, Fact, GameBatch, Playthrough, Policy, Remark,
-    RowSchema, RuleCounts, Seating, SetUpColumn, Simulation, Story, TableConfig, Takeover,
+    BranchPoint, CancelToken, Estimates, ExactOdds, Fact, GameBatch, Playthrough, Policy,
+    RowSchema, RuleCounts, Seating, SetUpColumn, Simulation, SizedRemark, Story, TableConfig,
+    Takeover,
 };
 use crate::python::{Mode, Program};
 use crate::random::GameId;
@@ -28,6 +30,8 @@ pub(super) struct FileSimulation {
     outline: Arc<Outline>,
     constants: Constants,
     agents: Agents,
+    /// For each seat, its search if its strategy searches.
+    searchers: Vec<Option<Searcher>>,
     row_schema: RowSchema,
     layout: RowLayout,
     /// The program that plays the games, once it has been needed.
@@ -44,22 +48,23 @@ impl FileSimulation {
         let mut players = table.players.clone();
         players.rotate_right(rotation);
         let mut scripts = Vec::new();
+        let mut searchers = Vec::new();
         for player in &players {
             let name = &player.name;
+            let searcher = searchers.push_mut(None);
             match &player.policy {
                 Policy::Script {
                     script,
                     search: None,
                 } => scripts.push(script),
-                Policy::Script { .. } => {
-                    let message = format!(
-                        "`{name}` has a `[search]`, and a game file cannot be played out from the \
-                         middle"
-                    );
-                    return Err(
-                        Error::input(message).help("use a strategy that reads the game's features")
-                    );
+                Policy::Script {
+                    search: Some(search),
+                    ..
+                } => {
+                    check_can_search(outline, name)?;
+                    *searcher = Some(Searcher::new(outline, table, search));
                 }
+                Policy::Coached { .. } => {}
                 Policy::Rust(_) => check_reference_engine_allowed(
                     engine,
                     &format!("`{name}`, a strategy in Rust"),
@@ -87,6 +92,7 @@ impl FileSimulation {
                 strategies,
             ),
             agents: Agents::new(table, &players),
+            searchers,
             row_schema: row::row_schema(outline, seating),
             layout: RowLayout::new(outline),
             program: OnceLock::new(),
@@ -121,7 +127,13 @@ impl FileSimulation {
     }
 
     fn host<'a>(&'a self, cancel: &'a CancelToken) -> GameHost<'a> {
-        GameHost::new(&self.outline, &self.constants, &self.agents, cancel)
+        GameHost::new(
+            &self.outline,
+            &self.constants,
+            &self.agents,
+            &self.searchers,
+            cancel,
+        )
     }
 
     fn narrator(&self, audience: Audience) -> Option<Narrator<'_>> {
@@ -329,7 +341,15 @@ impl Simulation for FileSimulation {
     }
 
     fn take_playouts(&self) -> u64 {
-        0
+        let searchers = self.searchers.iter().flatten();
+        searchers.map(Searcher::take_playouts).sum()
+    }
+
+    fn count_steps(&self, games: &GameBatch, cancel: &CancelToken) -> Result<Option<u64>> {
+        let program = self.compile(Deciders::Asked, Mode::Fast, None)?;
+        let mut host = self.host(cancel);
+        self.play_batch(&program, games, &mut host, None, cancel, |_, _, _| Ok(()))?;
+        Ok(Some(host.steps))
     }
 
     fn explain(&self, games: &GameBatch, cancel: &CancelToken) -> Result<RuleCounts> {
@@ -380,9 +400,7 @@ impl Simulation for FileSimulation {
         _: u32,
         _: &CancelToken,
     ) -> Result<Vec<Vec<usize>>> {
-        Err(Error::input(
-            "a game file cannot be played out from the middle, so it has no chances to win by step",
-        ))
+        Err(Error::input("a game file has no chances to win by step"))
     }
 
     fn check_solver(&self) -> Result<()> {
@@ -397,9 +415,20 @@ impl Simulation for FileSimulation {
         row::sections(&self.outline, &self.row_schema, estimates)
     }
 
-    fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark> {
+    fn remarks(&self, estimates: &dyn Estimates) -> Vec<SizedRemark> {
         row::remarks(&self.outline, &self.row_schema, estimates)
     }
+}
+
+/// Refuses the search of the strategy `name` unless the game file says that nothing is hidden.
+fn check_can_search(outline: &Outline, name: &str) -> Result<()> {
+    if outline.vocabulary.has_playouts {
+        return Ok(());
+    }
+    let message =
+        format!("`{name}` has a `[search]`, whose play-outs would see what this game may hide");
+    Err(Error::input(message)
+        .help("if all players can see all that has happened, write `game(hidden=False)`"))
 }
 
 fn no_solver_error() -> Error {

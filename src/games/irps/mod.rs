@@ -131,7 +131,7 @@ impl Game for Tables {
         row::sections(row_schema, estimates)
     }
 
-    fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
+    fn remarks(estimates: &dyn Estimates) -> Vec<SizedRemark> {
         row::remarks(estimates)
     }
 }

@@ -186,7 +186,7 @@ pub(super) fn sections(row_schema: &RowSchema, estimates: &dyn Estimates) -> Vec
     )]
 }
 
-pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
+pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<SizedRemark> {
     let mut seen = shape_rates(estimates);
     seen.sort_by(|(_, a, _), (_, b, _)| b.value.total_cmp(&a.value));
     let [(best, most, _), .., (worst, least, _)] = seen[..] else {
@@ -198,8 +198,9 @@ pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
         "A character with pips of {best} wins {most} of its games, and one with {worst} wins \
          {least}."
     );
-    if estimates.get("character_gap").low > 0.0 {
-        vec![("characters", text)]
+    let gap = estimates.get("character_gap");
+    if gap.low > 0.0 {
+        vec![(gap.value, ("characters", text))]
     } else {
         Vec::new()
     }

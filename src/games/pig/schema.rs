@@ -4,10 +4,14 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::games::prelude::*;
+use crate::model::learning_strategies;
 
 pub(super) static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| Arc::new(schema()));
 
 fn schema() -> Schema {
+    let vocabulary = Vocabulary::new(decisions(), Feature::kinds());
+    let mut strategies = bundled!("pig": "hold20", "pacer");
+    strategies.extend(learning_strategies("pig", &vocabulary));
     Schema {
         name: "pig".into(),
         about: "roll one die until you hold and bank the total, or roll a 1 and lose it".into(),
@@ -32,7 +36,7 @@ fn schema() -> Schema {
         map_maker: None,
         rule_goals: Vec::new(),
         rulebook: Box::new(rulebook),
-        vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
+        vocabulary: Arc::new(vocabulary),
         aftermath: None,
         metrics: MetricKind::wrap_each_in_arc([
             MetricKind::new("score", "a player's banked points at the end"),
@@ -40,7 +44,7 @@ fn schema() -> Schema {
                 .lower_is_better()
                 .counting_turns(),
         ]),
-        strategies: bundled!("pig": "hold20", "pacer"),
+        strategies,
         default_strategy: "hold20".into(),
         default_players: 2,
         player_counts: 1..=MAX_PLAYERS,

@@ -35,7 +35,7 @@ pub(super) fn section(rules: &Rules, estimates: &dyn Estimates) -> Section {
     )
 }
 
-pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
+pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<SizedRemark> {
     let rates = ["death_rate", "pass_rate", "no_winner_rate"].map(|name| estimates.get(name));
     let [eaten, passed, no_winner] = rates.map(|rate| Unit::Rate.format_value(&rate));
     let text = format!(
@@ -44,7 +44,7 @@ pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
     rates[0]
         .value
         .is_finite()
-        .then_some(("deaths", text))
+        .then_some((0.0, ("deaths", text)))
         .into_iter()
         .collect()
 }

@@ -77,10 +77,12 @@ pub(super) fn keys() -> Vec<Key> { vec![
         |it| say_start(it, "row", "south"))
         .usually(3, 10),
     Key::integer("map.caches", Gm, 15, THINGS, "squares with one point, for whoever takes it first",
-        |it| format!("The GM hides {}.", it.value_with_noun("cache")))
+        |it| format!("The GM hides {}: one point each, for whoever takes it first.",
+            it.value_with_noun("cache")))
         .usually_in_steps(0, 45, 5).losing_at(0, "caches"),
     Key::integer("map.springs", Gm, 5, THINGS, "squares with one point for each player",
-        |it| format!("The GM hides {}.", it.value_with_noun("spring")))
+        |it| format!("The GM hides {}: one point each, for every player.",
+            it.value_with_noun("spring")))
         .usually_in_steps(0, 30, 5).losing_at(0, "springs"),
     Key::integer("map.sites", Gm, 6, THINGS, "villages, farms and people, which may reward a visit",
         |it| format!("The GM marks {} for all to see.", it.value_with_noun("site")))

@@ -126,7 +126,9 @@ impl Game for Rules {
             .collect()
     }
 
-    fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
-        deaths::remarks(estimates)
+    fn remarks(estimates: &dyn Estimates) -> Vec<SizedRemark> {
+        let mut remarks = Vec::from_iter(start_squares::remark(estimates));
+        remarks.extend(deaths::remarks(estimates));
+        remarks
     }
 }

@@ -180,7 +180,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
 }
 
 /// The best quarter of the start squares against the worst, on each of `maps` maps that take turns.
-pub(super) fn start_gap(rules: &Rules, maps: usize) -> Statistic {
+fn start_gap(rules: &Rules, maps: usize) -> Statistic {
     let [columns, rows] = rules.start;
     let from_zero =
         |column: SeatColumn, seat| Signal::column(column.of(seat)) - Signal::constant(1);

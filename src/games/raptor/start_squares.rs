@@ -58,6 +58,17 @@ pub(super) fn section(rules: &Rules, estimates: &dyn Estimates) -> Option<Sectio
     ))
 }
 
+/// Says how far the start squares of the scenario's maps differ, if they clearly do.
+pub(super) fn remark(estimates: &dyn Estimates) -> Option<SizedRemark> {
+    let gap = estimates.get("start_gap");
+    let text = format!(
+        "The best quarter of the start squares comes first {} more often than the worst. The \
+         command `map` mends that.",
+        Unit::Gap.format_value(&gap)
+    );
+    (gap.low > 0.0).then_some((gap.value, ("start_squares", text)))
+}
+
 /// A map file is drawn whole, with its things; of a scattered map, only the starting `area`.
 /// `rates` run row by row from the south.
 pub(super) fn chart(

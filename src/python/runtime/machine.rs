@@ -128,6 +128,11 @@ impl<'a> Machine<'a> {
         self.renew_steps();
     }
 
+    /// The steps that have been taken since the last `reset`.
+    pub fn steps_taken(&mut self) -> u64 {
+        (MOST_STEPS - self.state.steps_in_reserve - self.registers().steps).cast_unsigned()
+    }
+
     fn renew_steps(&mut self) {
         self.registers().steps = 0;
         self.state.steps_in_reserve = MOST_STEPS;

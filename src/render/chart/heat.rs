@@ -19,6 +19,7 @@ use super::theme::{
 };
 use super::values::{axis_title, format_number, is_drawable, label_decimal_places};
 use crate::document::{Chart, HeatMap};
+use crate::stats::{Estimate, is_significant};
 
 const MAX_HEIGHT: f64 = 640.0;
 /// The number of colour steps in a heat map. With few steps, neighbouring cells often share a
@@ -30,9 +31,9 @@ const SEQUENTIAL_COLOURS: [u32; 5] = [0xFBF6D5, 0xADDCB8, 0x48AEC0, 0x1E68A8, 0x
 /// The colours, from low to high, for a heat map of something that harms players, such as deaths.
 /// They are reds, because the greens of the default colours would suggest something good.
 const HARM_COLOURS: [u32; 5] = [0xFDF1E6, 0xF6BE98, 0xE37A50, 0xB8321A, 0x5E1208];
-/// The colours for a heat map that has a neutral centre value, such as a fair win rate: orange
-/// below that value, and blue above it.
-const DIVERGING_COLOURS: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
+/// The colours for a heat map that has a neutral centre value, such as a fair win rate: brown
+/// below that value, and violet above it. Orange and blue would look like two kinds of player.
+const DIVERGING_COLOURS: [u32; 5] = [0x7A4A12, 0xCFAE7C, 0xF2F1ED, 0xB2ABD2, 0x542788];
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     let size = canvas.size;
@@ -64,9 +65,11 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     };
     let frame = Frame::new(canvas, chart, axes);
     let mut colours = Vec::new();
+    let cell_count = drawable_values(map).count();
     for row in &map.cells {
         colours.push(Vec::from_iter(
-            row.iter().map(|cell| shades.colour(cell.value)),
+            row.iter()
+                .map(|cell| shades.colour_beyond_noise(cell, cell_count)),
         ));
     }
     canvas.fill_cell_grid(area, &colours);
@@ -189,7 +192,7 @@ fn drawable_values(map: &HeatMap) -> impl Iterator<Item = f64> {
 /// Maps a heat map's values to colours, and draws the colour bar that serves as its legend.
 struct ColourScale {
     scale: Scale,
-    /// For a diverging colour scale, the neutral value at which orange changes to blue. It is
+    /// For a diverging colour scale, the neutral value at which brown changes to violet. It is
     /// `None` for a scale that only runs from light to dark.
     centre: Option<f64>,
     /// The colours to blend between, evenly spaced from the lowest value to the highest.
@@ -214,6 +217,18 @@ impl ColourScale {
             scale,
             centre,
             stops,
+        }
+    }
+
+    /// The colour of one `cell` `among` so many. If it differs from the centre only by noise, it
+    /// gets the centre's colour.
+    fn colour_beyond_noise(&self, cell: &Estimate, among: usize) -> RGBColor {
+        let is_sampled = is_drawable(cell.value) && cell.margin() > 0.0;
+        match self.centre.filter(|_| is_sampled) {
+            Some(centre) if !is_significant(&cell.rescaled(1.0, -centre), among) => {
+                self.colour(centre)
+            }
+            _ => self.colour(cell.value),
         }
     }
 

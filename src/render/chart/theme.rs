@@ -20,6 +20,8 @@ pub(super) const BACKGROUND_COLOUR: RGBColor = rgb(0xFFFFFF);
 const PALETTE: [u32; 8] = [
     0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288, 0x999933,
 ];
+/// Colours that look like no other tone: violet, brown, charcoal, lilac, olive and tan.
+const OTHER_COLOURS: [u32; 6] = [0x5E3C99, 0x8C6D46, 0x3A3F47, 0xB2ABD2, 0x999933, 0xD2B48C];
 /// The number of data series that a reader can tell apart. Each palette colour is used in three
 /// variations: solid, dashed and dotted for lines, or plain, pale and dark for fills.
 pub(super) const MAX_DISTINGUISHABLE_SERIES: usize = 3 * PALETTE.len();
@@ -113,6 +115,7 @@ pub(super) fn series_pen(index: usize, tone: Option<Tone>) -> Pen {
         Some(Tone::Harm) => 0xB8321A,
         Some(Tone::Neutral) => 0x8A94A0,
         Some(Tone::Faint) => 0xD3D8DE,
+        Some(Tone::Other(number)) => OTHER_COLOURS[number % OTHER_COLOURS.len()],
     };
     let dashes = [None, Some(DASH_PATTERNS[0]), Some(DASH_PATTERNS[1])][index / PALETTE.len() % 3];
     Pen {

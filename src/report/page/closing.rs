@@ -10,8 +10,8 @@ const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any ga
     An answer is a fault if it is \
      past its bar, and too clear to be luck even when so many questions are asked (Bonferroni's \
      correction, at 5%). Faults that share a cause and a fix make one finding, and findings are \
-     ranked by how many times they exceed their bar. The bars are our judgement: if a long or \
-     deadly game is what you want, it is no fault.";
+     ranked by how many times they exceed their bar. The bars are our judgement: a goal of yours on \
+     the same figure takes the place of ours.";
 
 pub(super) fn replays(survey: &Survey) -> Section {
     let focus = &survey.focus;
@@ -38,13 +38,13 @@ pub(super) fn replays(survey: &Survey) -> Section {
 
 pub(super) fn method(
     survey: &Survey,
-    groups: &[FaultGroup],
+    groups: &[(usize, &FaultGroup)],
     main_games: u64,
     total_games: u64,
 ) -> Section {
     let main = &survey.scenario;
     let mut how = format!(
-        "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, \
+        "This is evenodds {} with seed {}. Your own players ({}), who judge any goals, \
          played {}. Casual players played {} and strong ones {}; other experiments had fewer.",
         env!("CARGO_PKG_VERSION"),
         main.seed,
@@ -90,7 +90,7 @@ pub(super) fn method(
 
 /// Makes a grid with a line for each check, which shows its worst answer among all the kinds of
 /// player.
-fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
+fn questions_table(survey: &Survey, groups: &[(usize, &FaultGroup)]) -> Table {
     let columns = vec![
         Column::named("question"),
         Column::number("value", "measured"),
@@ -100,12 +100,20 @@ fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
     ];
     let mut table = Table::new("questions", "The questions that were asked", columns);
     for check in survey.definition.all_checks() {
-        let Some(answer) = worst(survey.answers_to(check.topic)) else {
+        let elsewhere = survey
+            .elsewhere
+            .iter()
+            .filter(|it| it.topic() == check.topic);
+        let Some(answer) = worst(survey.answers_to(check.topic).chain(elsewhere)) else {
+            let why = match check.replacing_goal(&survey.scenario.goals) {
+                Some(_) => "left to your goal",
+                None => "not asked here",
+            };
             table.rows.push(vec![
                 check.question.into(),
                 Cell::Empty,
                 Cell::Empty,
-                "not asked here".into(),
+                why.into(),
                 Cell::Empty,
             ]);
             continue;
@@ -117,10 +125,9 @@ fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
             Verdict::Met => "no",
             Verdict::Unclear => "too close to call",
             Verdict::Missed => {
-                let index = groups
-                    .iter()
-                    .position(|group| group.topics().contains(&check.topic));
-                &format!("yes: finding {}", index.unwrap_or(0) + 1)
+                let mut all = groups.iter();
+                let own = all.find(|(_, group)| group.topics().contains(&check.topic));
+                &format!("yes: finding {}", own.map_or(1, |&(number, _)| number))
             }
         };
         table.rows.push(vec![
@@ -128,7 +135,7 @@ fn questions_table(survey: &Survey, groups: &[FaultGroup]) -> Table {
             answer.cell(),
             answer.fault_range().into(),
             verdict.into(),
-            answer.source.name.into(),
+            answer.players_and_place().into(),
         ]);
     }
     table
@@ -141,7 +148,7 @@ fn strategies_table(survey: &Survey) -> Table {
     ];
     let mut table = Table::new(
         "strategies",
-        "The strategies that come with evenodds",
+        "The strategies that come with the game",
         columns,
     );
     for file in bundled_strategies(survey.scenario.schema()).unwrap_or_default() {

@@ -6,15 +6,17 @@ use serde_json::Value as Json;
 use super::overview::training_words;
 use crate::document::AnswerFile;
 use crate::present::{change_blocks, overrides_json};
-use crate::report::edition::Edition;
-use crate::report::fix::all_overrides;
+use crate::report::choices::OptionFault;
+use crate::report::edition::{Edition, Proposal};
 use crate::report::prelude::*;
+use crate::scenario::Override;
+use crate::stats::JudgedGoal;
+use crate::study::{overrides_text, without_duplicates};
 
 const EDITION_STEM: &str = AnswerFile::EDITION.stem;
-const QUESTION: &str = "A proposed edition";
-/// The before-and-after chart shows each figure as a multiple of its check's limit. It caps that
-/// multiple at this value, so that one huge fault does not flatten the rest.
-const MAX_CHARTED_RATIO_TO_LIMIT: f64 = 10.0;
+/// A fault is called worse if its figure grows by this factor.
+const NOTICEABLE_GROWTH: f64 = 1.25;
+pub(super) const QUESTION: &str = "A proposed edition";
 
 #[derive(Serialize)]
 pub(super) struct EditionFields {
@@ -28,39 +30,59 @@ pub(super) struct EditionFields {
 /// What is needed to write the page's section on the edition: the edition, the original rules'
 /// results, and the checks to discuss.
 pub(super) struct EditionPage<'a> {
-    survey: &'a Survey,
-    edition: &'a Edition,
+    pub survey: &'a Survey,
+    pub edition: &'a Edition,
+    /// The verdicts on the author's goals under the present rules.
+    pub goals_now: &'a [JudgedGoal],
     /// The checks that the edition is meant to clear, and those that it fails at some table.
-    checks: Vec<&'static Check>,
-    /// For each check in `checks`, the edition's worst answer over all numbers and kinds of player.
+    pub checks: Vec<Check>,
+    /// For each check in `checks`, the edition's worst answer over all tables and kinds of player.
     /// A check that does not apply under the edition has no entry.
     worst_answers: Vec<&'a Answer>,
 }
 
-pub(super) fn section_without_edition(survey: &Survey) -> Section {
-    let heading = match worst(survey.answers_of_rules()) {
-        Some(answer) if answer.is_fault() => {
-            "None: no change that was tried was shown to bring the game nearer to our bars."
+/// Says in a clause why no edition is proposed.
+pub(super) fn why_none(survey: &Survey, proposal: &Proposal) -> String {
+    let clause = match (proposal, worst(survey.answers_of_rules())) {
+        (Proposal::NoKeys, _) => "the game has no key left that may change",
+        (Proposal::NothingHelps, _) => {
+            "no change was found that brings the game much nearer to its goals and our bars, and \
+             keeps its parts and about its length"
         }
-        Some(answer) if !answer.is_judged() => "None: these games cannot be judged.",
-        Some(answer) if answer.needs_more_games => {
-            "None: no fault showed, but too few games were played to rule one out."
+        (Proposal::MissesGoal(changes, goal), _) => &format!(
+            "nothing was found that meets your goal `{}`. The nearest, `{}`, gives {}",
+            goal.goal,
+            overrides_text(changes),
+            goal.unit.format_value(&goal.estimate)
+        ),
+        (_, Some(answer)) if !answer.is_judged() => "these games cannot be judged",
+        (_, Some(answer)) if answer.is_fault() => "no finding is one that the search can aim at",
+        _ if has_faulty_options(survey) => "no finding is one that the search can aim at",
+        (_, Some(answer)) if answer.needs_more_games => {
+            "no fault showed, but too few games were played to rule one out"
         }
-        _ => "None is needed: no fault of the rules was found.",
+        _ => "no fault of the rules was found",
     };
-    Section::answer(QUESTION, heading, vec![])
+    clause.into()
+}
+
+fn has_faulty_options(survey: &Survey) -> bool {
+    let mut faults = [OptionFault::Dead, OptionFault::TooStrong].into_iter();
+    faults.any(|fault| !survey.choices.with_fault(fault).is_empty())
+        || !survey.choices.never_offered.is_empty()
 }
 
 impl<'a> EditionPage<'a> {
-    pub fn new(survey: &'a Survey, edition: &'a Edition) -> Self {
+    pub fn new(survey: &'a Survey, edition: &'a Edition, goals_now: &'a [JudgedGoal]) -> Self {
         let mut page = Self {
             survey,
             edition,
+            goals_now,
             checks: Vec::new(),
             worst_answers: Vec::new(),
         };
         for check in survey.definition.checks_of_rules() {
-            let answer = furthest_from_goal(edition.answers.iter(), check);
+            let answer = furthest_from_goal(edition.answers.iter(), &check);
             let fails = answer.is_some_and(|answer| answer.is_fault() || !answer.is_judged());
             if fails || survey.rules_have_fault(check.topic) {
                 page.checks.push(check);
@@ -72,53 +94,60 @@ impl<'a> EditionPage<'a> {
 
     /// Writes the short summary of the edition that the page shows below its list of faults.
     pub fn proposal_summary(&self) -> String {
-        let changes: Vec<&str> = self
-            .edition
-            .fixes
-            .iter()
-            .map(|fix| fix.says.as_str())
-            .collect();
-        format!(
+        let steps = self.edition.steps.iter();
+        let changes =
+            Vec::from_iter(steps.map(|step| format!("`{}`", overrides_text(&step.changes))));
+        let mut text = format!(
             "Proposed edition: {}. {}",
-            changes.join("; "),
+            listed(&changes, "and"),
             self.heading()
-        )
+        );
+        text.extend(
+            self.simpler_sentence()
+                .map(|sentence| format!(" {sentence}")),
+        );
+        text
     }
 
     pub fn section(&self) -> Section {
         let Self {
             survey, edition, ..
         } = self;
-        let changes: Vec<String> = edition
-            .fixes
+        let seats = edition
+            .venues
             .iter()
-            .map(|fix| capitalised(&fix.says) + ".")
-            .collect();
-        let mut blocks = vec![Block::Text(changes.join(" "))];
+            .map(|venue| venue.players())
+            .max()
+            .unwrap_or(0);
+        let mut blocks = change_blocks(&edition.scenario.rule_changes(&survey.scenario, seats));
+        blocks.push(Block::Table(self.steps_table()));
         let unmet: Vec<String> = self.unmet_answers().map(unmet_sentence).collect();
         if !unmet.is_empty() {
             blocks.push(Block::Text(unmet.join(" ")));
         }
-        let were_faults = self
-            .answers_at_own_player_count()
-            .filter(|answer| survey.rules_have_fault(answer.topic()));
-        blocks.extend(excuse_paragraphs(were_faults).into_iter().map(Block::Text));
-        blocks.extend([
-            Block::Chart(self.chart()),
-            Block::Table(self.before_and_after()),
-            Block::Heading("What it costs".into()),
-            Block::Text(self.describe_drawbacks()),
-            Block::Heading("Its rule text".into()),
-        ]);
-        blocks.extend(change_blocks(
-            &edition
-                .scenario
-                .rule_changes(&survey.scenario, survey.players()),
-        ));
-        blocks.push(Block::Table(self.table_by_player_count()));
+        let remedies = self
+            .unmet_answers()
+            .filter_map(|answer| answer.check.remedy);
+        blocks.extend(remedies.map(|remedy| Block::Text(remedy(&edition.scenario))));
+        let mut were_faults = Vec::from_iter(self.answers_at_main_table());
+        were_faults.retain(|answer| survey.rules_have_fault(answer.topic()));
+        blocks.extend(
+            excuse_paragraphs(were_faults.into_iter())
+                .into_iter()
+                .map(Block::Text),
+        );
+        blocks.extend(self.simpler_sentence().map(Block::Text));
+        if !self.checks.is_empty() {
+            blocks.push(Block::Chart(self.chart()));
+            blocks.push(Block::Table(self.before_and_after()));
+            blocks.push(Block::Table(self.table_by_venue()));
+        }
+        blocks.push(Block::Heading("What it costs".into()));
+        blocks.extend(self.cost_blocks());
         blocks.push(Block::Text(format!(
-            "It is the best of {} tried. Strong players were {} At the other sizes they had a \
-             short training. `{EDITION_STEM}.toml`, beside this page, holds it for any command; \
+            "It is the best of {} that `tune`'s search tried, on deals of its own. The figures here \
+             are from other games. Strong players were {} At the other tables they had a short \
+             training. `{EDITION_STEM}.toml`, beside this page, holds the edition for any command; \
              `evenodds rules` prints its whole rulebook.",
             counted(edition.editions_tried as u64, "edition"),
             training_words(&edition.training)
@@ -132,14 +161,9 @@ impl<'a> EditionPage<'a> {
     pub fn fields(&self) -> EditionFields {
         let leaves: Vec<&str> = self.unmet_answers().map(Answer::topic).collect();
         EditionFields {
-            set: overrides_json(&all_overrides(&self.edition.fixes)),
-            players: self.edition.sizes.clone(),
-            clears: self
-                .checks
-                .iter()
-                .map(|check| check.topic)
-                .filter(|topic| !leaves.contains(topic))
-                .collect(),
+            set: overrides_json(&self.edition.changes()),
+            players: without_duplicates(self.edition.venues.iter().map(|venue| venue.players())),
+            clears: self.cleared_checks().map(|check| check.topic).collect(),
             leaves,
             exploitability: self.edition.training.exploitability.map(Estimate::rounded),
         }
@@ -160,197 +184,136 @@ impl<'a> EditionPage<'a> {
             .filter(|answer| !answer.is_met())
     }
 
-    fn answers_at_player_count(&self, players: usize) -> impl Iterator<Item = &Answer> {
+    fn cleared_checks(&self) -> impl Iterator<Item = &Check> {
+        let is_left = |check: &Check| self.unmet_answers().any(|it| it.topic() == check.topic);
+        self.checks.iter().filter(move |check| !is_left(check))
+    }
+
+    pub fn answers_at_main_table(&self) -> impl Iterator<Item = &Answer> {
         self.edition
             .answers
             .iter()
-            .filter(move |answer| answer.source.players() == players)
+            .filter(|answer| answer.venue.is_main)
     }
 
-    fn answers_at_own_player_count(&self) -> impl Iterator<Item = &Answer> {
-        self.answers_at_player_count(self.survey.players())
-    }
-
+    /// Says what the edition meets and clears, and then what it leaves.
     fn heading(&self) -> String {
-        let mut faults = Vec::new();
-        let mut doubts = Vec::new();
-        let mut provisos = Vec::new();
-        for answer in &self.worst_answers {
-            let label = answer.check.quantity.label();
-            let at_table = format!("{label} at a table of {}", answer.source.players());
-            match answer.verdict {
-                Verdict::Missed => faults.push(at_table),
-                Verdict::Unclear => doubts.push(at_table),
-                Verdict::Met => {
-                    provisos.extend(
-                        answer
-                            .excusing_answer()
-                            .map(|excuse| format!("{label}, only for {}", excuse.source.name)),
-                    );
-                }
-            }
+        let mut gains = Vec::new();
+        let mut unclear = Vec::new();
+        for goal in self
+            .edition
+            .goals
+            .iter()
+            .filter(|goal| goal.verdict != Verdict::Met)
+        {
+            unclear.push(format!("your goal `{}`", goal.goal));
         }
-        let changes = counted(self.edition.fixes.len() as u64, "change");
-        let sizes: Vec<String> = self.edition.sizes.iter().map(usize::to_string).collect();
-        let tables = if sizes.len() > 1 { "tables" } else { "a table" };
-        let mut players = format!(
-            "casual and strong players, at {tables} of {}",
-            listed(&sizes, "and")
-        );
-        if !provisos.is_empty() {
-            players += &format!(" ({})", provisos.join("; "));
+        if !self.edition.goals.is_empty() && unclear.is_empty() {
+            gains.push("meets your goals".to_owned());
         }
-        if !faults.is_empty() {
-            format!(
-                "Nothing that was tried clears every finding. The nearest miss has {changes}, and \
-                 fails on {}.",
-                listed(&faults, "and")
-            )
-        } else if !doubts.is_empty() {
-            format!(
-                "With {changes} no finding shows for {players}, but these games cannot vouch for \
-                 {}.",
-                listed(&doubts, "and")
-            )
+        let cleared = Vec::from_iter(self.cleared_checks().map(|check| self.cleared_label(check)));
+        if !cleared.is_empty() {
+            let places = self.venues_text();
+            gains.push(format!(
+                "clears {}, for casual and strong players at {places}",
+                listed(&cleared, "and")
+            ));
+        }
+        if gains.is_empty() {
+            gains.push("comes nearer to our bars, but clears no finding at every table".into());
+        }
+        let changes = counted(self.edition.steps.len() as u64, "change");
+        let mut text = format!("With {changes}, it {}.", gains.join(", and "));
+
+        let mut left = Vec::new();
+        let mut worsened = Vec::new();
+        for answer in self.unmet_answers() {
+            let list = match (answer.is_fault(), self.worsens(&answer.check)) {
+                (true, true) => &mut worsened,
+                (true, false) => &mut left,
+                (false, _) => &mut unclear,
+            };
+            list.push(format!(
+                "{} at {}",
+                answer.check.quantity.label(),
+                answer.venue.label
+            ));
+        }
+        if !left.is_empty() {
+            text += &format!(" It leaves {}.", listed(&left, "and"));
+        }
+        if !worsened.is_empty() {
+            text += &format!(" It worsens {}.", listed(&worsened, "and"));
+        }
+        if !unclear.is_empty() {
+            text += &format!(" These games cannot vouch for {}.", listed(&unclear, "and"));
         } else if self
             .edition
             .answers
             .iter()
             .any(|answer| answer.needs_more_games)
         {
+            text += " Too few games were played to rule out new faults.";
+        }
+        if has_faulty_options(self.survey) {
+            text += " It does not aim at the findings on options.";
+        }
+        text
+    }
+
+    /// Whether `check` is a new fault under the edition, or a much larger one at the main table.
+    fn worsens(&self, check: &Check) -> bool {
+        let now = furthest_from_goal(self.survey.answers_of_rules(), check);
+        let then = furthest_from_goal(self.answers_at_main_table(), check);
+        let has_grown = now.zip(then).is_some_and(|(now, then)| {
+            then.ratio_to_limit() > NOTICEABLE_GROWTH * now.ratio_to_limit()
+        });
+        has_grown || !self.survey.rules_have_fault(check.topic)
+    }
+
+    /// Names a check that the edition clears, with the habit that it takes for that, if any.
+    fn cleared_label(&self, check: &Check) -> String {
+        let label = check.quantity.label();
+        let mut answers = self
+            .edition
+            .answers
+            .iter()
+            .filter(|it| it.topic() == check.topic);
+        match answers.find_map(Answer::excusing_answer) {
+            Some(excuse) => format!("{label} (only for {})", excuse.source.name),
+            None => label,
+        }
+    }
+
+    fn venues_text(&self) -> String {
+        let venues = &self.edition.venues;
+        let sizes = without_duplicates(venues.iter().map(|venue| venue.players().to_string()));
+        match venues.len() {
+            1 => venues[0].label.to_string(),
+            count if count == sizes.len() => format!("tables of {}", listed(&sizes, "and")),
+            count => format!("{count} tables"),
+        }
+    }
+
+    fn simpler_sentence(&self) -> Option<String> {
+        let changes = self.edition.simpler.as_ref()?;
+        let schema = self.survey.scenario.schema();
+        let lost = |change: &Override| schema.key(change.key())?.part_lost_at(&change.value());
+        let parts = Vec::from_iter(changes.iter().filter_map(lost).map(String::from));
+        (!parts.is_empty()).then(|| {
             format!(
-                "With {changes}, every finding is cleared for {players}; but too few games were \
-                 played to rule out new faults."
+                "Without {}, {} would do: `{}`.",
+                listed(&parts, "and"),
+                counted(changes.len() as u64, "change"),
+                overrides_text(changes)
             )
-        } else {
-            format!("With {changes}, every finding is cleared for {players}.")
-        }
-    }
-
-    fn chart(&self) -> Chart {
-        let before = self
-            .checks
-            .iter()
-            .map(|check| largest_ratio_to_limit(self.survey.answers_of_rules(), check));
-        let after = self
-            .checks
-            .iter()
-            .map(|check| largest_ratio_to_limit(self.answers_at_own_player_count(), check));
-        let series = vec![
-            Series::new("the rules now", before).toned(Tone::Neutral),
-            Series::new("the edition", after).toned(Tone::Good),
-        ];
-        let plot = Plot::bars(self.checks.iter().map(|check| check.fault), series);
-        let y = Axis::plain("times our bar, for whichever players fare worse");
-        let chart = Chart::new(
-            "edition",
-            "How large is each fault, before and after?",
-            Axis::plain("fault"),
-            y,
-            plot,
-        );
-        chart.marked(Mark::Level {
-            label: "our bar".into(),
-            value: 1.0,
         })
-    }
-
-    fn before_and_after(&self) -> Table {
-        let columns = [
-            Column::named("figure"),
-            Column::number("casual", "casual, now"),
-            Column::number("casual_edition", "edition"),
-            Column::number("strong", "strong, now"),
-            Column::number("strong_edition", "edition"),
-        ];
-        let mut table = Table::new(
-            "edition",
-            "Before and after",
-            columns.map(Column::with_named_bounds).into(),
-        );
-        for check in &self.checks {
-            let mut row = vec![check.quantity.caption().into()];
-            for role in [Role::Casual, Role::Strong] {
-                let before = self.survey.answer(check.topic, role);
-                let after = self
-                    .answers_at_own_player_count()
-                    .find(|answer| answer.topic() == check.topic && answer.role() == role);
-                row.extend([before, after].map(|answer| answer.map_or(Cell::Empty, Answer::cell)));
-            }
-            table.rows.push(row);
-        }
-        table
-    }
-
-    fn table_by_player_count(&self) -> Table {
-        let title = "The edition at each size, for whichever players fare worse";
-        let mut table = Table::new("edition_sizes", title, vec![Column::named("figure")]);
-        for &size in &self.edition.sizes {
-            table.columns.push(Column::plain(
-                format!("players_{size}"),
-                counted(size as u64, "player"),
-            ));
-        }
-        for check in &self.checks {
-            let mut row = vec![check.quantity.caption().into()];
-            for &size in &self.edition.sizes {
-                let answer = furthest_from_goal(self.answers_at_player_count(size), check);
-                row.push(
-                    answer
-                        .map_or_else(|| "does not arise".into(), in_brief)
-                        .into(),
-                );
-            }
-            table.rows.push(row);
-        }
-        table
-    }
-
-    /// Describes the edition's drawbacks: the parts of the game that it removes, the other main
-    /// figures that it changes, and the checks that were met before and are now borderline.
-    fn describe_drawbacks(&self) -> String {
-        let Self {
-            survey, edition, ..
-        } = self;
-        let mut costs: Vec<String> = edition
-            .fixes
-            .iter()
-            .filter_map(|fix| fix.loss)
-            .map(String::from)
-            .collect();
-        let shown: Vec<&str> = self
-            .checks
-            .iter()
-            .map(|check| check.quantity.metric)
-            .collect();
-        for (before, after) in [
-            (&survey.casual, &edition.casual),
-            (&survey.strong, &edition.strong),
-        ] {
-            let effects = survey.describe_changes(before, after, |movement| {
-                movement.is_noticeable() && !shown.contains(&movement.quantity.metric)
-            });
-            costs.extend(effects.map(|effects| format!("Among {}, {effects}.", before.name)));
-        }
-        for after in self.answers_at_own_player_count() {
-            if after.is_too_close_to_call()
-                && survey
-                    .answer(after.topic(), after.role())
-                    .is_some_and(Answer::is_met_without_excuse)
-            {
-                costs.push(unmet_sentence(after));
-            }
-        }
-        if costs.is_empty() {
-            return "No other headline figure clearly moves by a tenth or more.".into();
-        }
-        costs.join(" ")
     }
 }
 
 /// Returns the answer to `check` with the worst verdict. If all meet the goal, it returns the one
 /// nearest to the check's limit.
-fn furthest_from_goal<'a>(
+pub(super) fn furthest_from_goal<'a>(
     answers: impl Iterator<Item = &'a Answer>,
     check: &Check,
 ) -> Option<&'a Answer> {
@@ -363,52 +326,13 @@ fn furthest_from_goal<'a>(
         .max_by_key(|answer| (!answer.is_met()).then(|| answer.severity()))
 }
 
-/// Gives the largest ratio of figure to limit among the answers to `check`, where over 1 is bad.
-/// Gives 0 if the check has no answers.
-fn largest_ratio_to_limit<'a>(
-    answers: impl Iterator<Item = &'a Answer>,
-    check: &Check,
-) -> Estimate {
-    let mut answers = answers
-        .filter(|answer| answer.topic() == check.topic)
-        .peekable();
-    if answers.peek().is_none() {
-        return Estimate::exact(0.0);
-    }
-    let mut sizes = Vec::new();
-    for answer in answers.filter(|answer| answer.is_judged()) {
-        let one_end = answer.ratio_to_limit_of(answer.figure.low);
-        let other_end = answer.ratio_to_limit_of(answer.figure.high);
-        sizes.push(Estimate::new(
-            answer.ratio_to_limit(),
-            one_end.min(other_end),
-            one_end.max(other_end),
-        ));
-    }
-    estimate_of_highest(sizes).map(|size| size.clamp(0.0, MAX_CHARTED_RATIO_TO_LIMIT))
-}
-
-fn in_brief(answer: &Answer) -> String {
-    let words = match answer.verdict {
-        _ if !answer.is_judged() => return "cannot be judged".into(),
-        _ if let Some(excuse) = answer.excusing_answer() => {
-            &format!("clear for {}", excuse.source.name)
-        }
-        _ if answer.needs_more_games => "too few games",
-        Verdict::Met => "clear",
-        Verdict::Unclear => "too close to call",
-        Verdict::Missed => "a fault",
-    };
-    format!("{}: {words}", answer.check.quantity.in_brief(answer.figure))
-}
-
-fn unmet_sentence(answer: &Answer) -> String {
-    let size = answer.source.players();
+pub(super) fn unmet_sentence(answer: &Answer) -> String {
+    let place = &answer.venue.label;
     let label = answer.check.quantity.label();
     match &answer.obstacle {
-        Some(why) => format!("At a table of {size}, {label} cannot be judged: {why}."),
+        Some(why) => format!("At {place}, {label} cannot be judged: {why}."),
         None => format!(
-            "At a table of {size} {}, {label} is {}.",
+            "Among {} at {place}, {label} is {}.",
             answer.role().name(),
             answer.against_bar()
         ),

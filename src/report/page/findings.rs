@@ -3,10 +3,17 @@
 
 use super::fixes;
 use crate::document::Finding;
+use crate::model::DefaultOrigin;
 use crate::report::faults::FaultGroup;
 use crate::report::prelude::*;
+use crate::report::readings::Readings;
 
-pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Finding {
+pub(super) fn finding(
+    survey: &Survey,
+    readings: &Readings,
+    group: &FaultGroup,
+    chart: Chart,
+) -> Finding {
     let lead = &group.lead;
     let check = lead.check;
     let mut notes = vec![("Holds for", who_has_fault_sentence(survey, lead))];
@@ -15,11 +22,12 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
         notes.push(("Same cause", sentences.join(" ")));
     }
     if let Some(otherwise) = &lead.otherwise
-        && (check.words)(&otherwise.source) != (check.words)(&lead.source)
+        && otherwise.words() != lead.words()
     {
         notes.push(("Even so", figure_sentence(otherwise)));
     }
-    notes.push(("What to try", fixes::advice(group)));
+    notes.extend(readings_sentence(survey, readings, lead).map(|text| ("Rests on", text)));
+    notes.push(("What to try", fixes::advice(survey, group)));
 
     let how_sure = format!(
         "Not luck: {} is {}. We call it a fault {} {}.",
@@ -30,7 +38,7 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
     );
     let mut details = vec![("How sure", how_sure)];
     let others = survey
-        .answers_to(check.topic)
+        .answers_beside(lead)
         .filter(|other| other.role() != lead.role() && other.is_judged());
     let others: Vec<String> = others.map(figure_sentence).collect();
     if !others.is_empty() {
@@ -43,7 +51,8 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
         command,
         notes,
         details,
-        chart: Some(chart.rounded()),
+        table: fixes::before_and_after(survey, group),
+        chart: Some(chart.avoiding_toned_colours().rounded()),
     }
 }
 
@@ -53,7 +62,10 @@ pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart
     let check = group.lead.check;
     let best = group.best();
     let mut series = Vec::new();
-    for now in survey.answers_to(check.topic).filter(|now| now.is_judged()) {
+    for now in survey
+        .answers_beside(&group.lead)
+        .filter(|now| now.is_judged())
+    {
         let mut figures = vec![now.figure];
         if let Some(best) = best {
             let after = best
@@ -79,6 +91,38 @@ pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart
     chart.marked(Mark::Level {
         label: "our bar".into(),
         value: group.lead.limit_estimate().value,
+    })
+}
+
+/// If another reading of an unclear rule would clear `fault`, says so, with the figure that it
+/// gives.
+fn readings_sentence(survey: &Survey, readings: &Readings, fault: &Answer) -> Option<String> {
+    let quantity = fault.check.quantity;
+    let mut clauses = Vec::new();
+    let mut keys = Vec::new();
+    for reading in readings
+        .tried
+        .iter()
+        .filter(|it| it.origin == DefaultOrigin::Ruling)
+    {
+        let figure = reading.played.get_if_ended(quantity.metric);
+        let changes_teams = survey.definition.team_keys.contains(&reading.key.as_str());
+        let is_same_question = fault.source.table == survey.focus.table && !changes_teams;
+        let clears = fault.goal.verdict_among(&figure, 1) == Verdict::Met;
+        if is_same_question && clears && !keys.contains(&&reading.key) {
+            keys.push(&reading.key);
+            let figure = quantity.in_full(figure);
+            clauses.push(format!(
+                "If {} (`{}`), it is {figure}.",
+                reading.says, reading.setting
+            ));
+        }
+    }
+    (!clauses.is_empty()).then(|| {
+        format!(
+            "Our reading of a rule that the rulebook leaves open. {}",
+            clauses.join(" ")
+        )
     })
 }
 
@@ -133,9 +177,7 @@ fn players_for_whom(
     conjunction: &str,
     holds: fn(&Answer) -> bool,
 ) -> String {
-    let answers = survey
-        .answers_to(fault.topic())
-        .filter(|answer| holds(answer));
+    let answers = survey.answers_beside(fault).filter(|answer| holds(answer));
     let names: Vec<String> = answers.map(|answer| answer.source.name.into()).collect();
     listed(&names, conjunction)
 }

@@ -9,9 +9,24 @@ use crate::report::trial::{FixTrial, MAX_FIXES_SHOWN_PER_FAULT};
 
 const QUESTION: &str = "Fixes tried";
 
-/// Writes the note "What to try" for a group of faults. It names the best fix and its effect, or
-/// says that none helps.
-pub(super) fn advice(group: &FaultGroup) -> String {
+/// Writes the note "What to try" for a group of faults. It names the best fix, or says that none
+/// helps, and then any remedy that is no change of the rules.
+pub(super) fn advice(survey: &Survey, group: &FaultGroup) -> String {
+    let remedy = group
+        .lead
+        .check
+        .remedy
+        .map(|remedy| remedy(&survey.scenario));
+    match remedy {
+        Some(remedy) if group.best().is_some() => {
+            format!("{remedy} Or: {}", advice_on_rules(group))
+        }
+        Some(remedy) => remedy,
+        None => advice_on_rules(group),
+    }
+}
+
+fn advice_on_rules(group: &FaultGroup) -> String {
     let changes = counted(group.trials.len() as u64, "rule change");
     let Some(best) = group.best() else {
         return match group.trials.first() {
@@ -25,39 +40,68 @@ pub(super) fn advice(group: &FaultGroup) -> String {
             Some(_) => format!("Nothing clearly helps, of the {changes} tried."),
         };
     };
-    let mut text = format!(
-        "{}: {}.{}",
-        capitalised(&best.fix.says),
-        effect_clause(group, best),
-        strong_players_sentence(group)
-    );
-    let mut harms = Vec::new();
-    for harm in &group.harm {
-        harms.push(format!(
-            "{} to {}",
-            harm.check.quantity.label(),
-            harm.figure_in_full()
-        ));
-    }
-    if !harms.is_empty() {
-        text += &format!(" On its own, though, it takes {}.", listed(&harms, "and"));
-    }
-    text
+    let result = match &best.after {
+        None => "The question then no longer arises.",
+        Some(_) if best.clears => "That clears it.",
+        Some(_) => "That helps, but does not clear it.",
+    };
+    let harm = if group.harm.is_empty() {
+        ""
+    } else {
+        " On its own, it makes another fault worse."
+    };
+    let loss = best
+        .fix
+        .loss
+        .map(|loss| format!(" {loss}"))
+        .unwrap_or_default();
+    format!("{}. {result}{harm}{loss}", capitalised(&best.fix.says))
 }
 
-pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
-    // Faults that only the user's players have are dropped here. They are sorted last, so the
-    // remaining groups keep the numbers that they have at the top of the page.
-    let groups: Vec<&FaultGroup> = groups
+/// The figures without the group's best fix and with it: the fault's for each kind of player that
+/// tried the fix, and those of the faults that it makes worse.
+pub(super) fn before_and_after(survey: &Survey, group: &FaultGroup) -> Option<Table> {
+    let columns = ["figure", "among", "now", "then", "a fault"].map(Column::named);
+    let mut table = Table::new("", "", columns.into());
+    for after in group
+        .best()?
+        .after
         .iter()
-        .filter(|group| group.lead.role().faults_count_against_rules())
-        .collect();
+        .chain(&group.for_strong)
+        .chain(&group.harm)
+    {
+        let at_same_table = Answer {
+            venue: group.lead.venue.clone(),
+            ..after.clone()
+        };
+        let before = survey
+            .answers_beside(&at_same_table)
+            .find(|it| it.role() == after.role());
+        let quantity = after.check.quantity;
+        table.rows.push(vec![
+            quantity.name.into(),
+            after.source.name.into(),
+            before.map_or(Cell::Empty, |before| {
+                quantity.in_brief(before.figure).into()
+            }),
+            quantity.in_brief(after.figure).into(),
+            after.fault_range().into(),
+        ]);
+    }
+    (!table.rows.is_empty()).then_some(table)
+}
+
+/// `groups` has each group of faults with the number of its finding.
+pub(super) fn section(survey: &Survey, groups: &[(usize, &FaultGroup)]) -> Section {
+    let mut numbered = groups.to_vec();
+    numbered.retain(|(_, group)| group.lead.role().faults_count_against_rules());
+    let groups = Vec::from_iter(numbered.iter().map(|&(_, group)| group));
     let helped = groups.iter().filter(|group| group.best().is_some()).count();
     let heading = match groups.len() {
         0 => {
             return Section::answer(
                 QUESTION,
-                "No fault of the rules was found, so none was tried.",
+                "No finding calls for one, so none was tried.",
                 vec![],
             );
         }
@@ -70,7 +114,7 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
         "Each change was played alone, on the same deals as the rules that it changes. To keep \
          one, add its `{SET_FLAG}` words to any command, such as `evenodds report`."
     ))];
-    for (number, group) in (1..).zip(&groups) {
+    for (number, group) in numbered {
         blocks.push(Block::Heading(format!(
             "Finding {number}: {}",
             group.lead.check.quantity.label()
@@ -100,11 +144,9 @@ fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) ->
         trial.fix.flags(),
         effect_clause(group, trial)
     );
-    let side_effects = survey.describe_changes(
-        survey.results_of_role(group.lead.role()),
-        &trial.played,
-        |movement| movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric,
-    );
+    let side_effects = survey.describe_changes(&trial.before, &trial.played, |movement| {
+        movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric
+    });
     if let Some(side_effects) = side_effects {
         text += &format!(" Besides, {side_effects}.");
     }

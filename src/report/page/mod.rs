@@ -1,10 +1,15 @@
 //! Writes a report's document from its measurements. Nothing in this folder plays a game.
 
+mod choices;
 mod claims;
 mod closing;
+mod costs;
 mod edition;
+mod edition_tables;
+mod effects;
 mod findings;
 mod fixes;
+mod goals;
 mod overview;
 mod readings;
 #[cfg(test)]
@@ -17,11 +22,14 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use self::edition::{EditionFields, EditionPage};
+use super::edition::Proposal;
 use super::faults::FaultGroup;
 use super::measure::{Measurements, ReportOutcome};
 use crate::document::Document;
+use crate::model::DefaultOrigin;
 use crate::present::{overrides_json, start_document};
 use crate::report::prelude::*;
+use crate::scenario::is_game_file;
 
 /// The page's title spells out the user's rule changes only if they fit in this many characters,
 /// about half a line.
@@ -38,13 +46,14 @@ struct ReportFields {
 
 #[derive(Serialize)]
 struct StrongFields {
+    strategy: String,
     set: Json,
     exploitability: Option<Estimate>,
     too_short: bool,
 }
 
 impl ReportOutcome {
-    pub fn document(self) -> Document {
+    pub fn document(&self) -> Document {
         let scenario = &self.scenario;
         let players = counted(scenario.player_names().len() as u64, "player");
         let summary = scenario.summary_with(&players);
@@ -57,23 +66,33 @@ impl ReportOutcome {
         };
         let mut conclusion = "The report was stopped early.".to_owned();
         if let Some(found) = &self.measurements {
+            document
+                .findings
+                .extend(self.own_tables.iter().flat_map(goals::findings));
+            let missed_goals = document.findings.len();
             document = found.write_body(document);
-            if let Some(total_games) = found.total_games {
-                document = found.write_ending(document, total_games);
-                conclusion = verdict::conclusion(&found.survey, found.groups.len());
+            document
+                .sections
+                .extend(self.own_tables.iter().flat_map(goals::section));
+            if found.has_findings {
+                conclusion = verdict::conclusion(&found.survey, document.findings.len());
+            }
+            if let Some((proposal, total_games)) = &found.ending {
+                document = found.write_ending(document, missed_goals, proposal, *total_games);
             }
         }
-        let rules = if summary == players {
-            format!("The rules as written, for {players}")
-        } else {
+        let mut keys = scenario.schema().keys.iter();
+        let rules = if summary != players {
             summary
+        } else if keys.any(|key| key.origin == DefaultOrigin::Ruling) {
+            format!("The rules as we read them, for {players}")
+        } else {
+            format!("The rules as written, for {players}")
         };
         document.subtitle = format!("{rules}, played by computer. {conclusion}");
-        document.sections = document
-            .sections
-            .into_iter()
-            .map(Section::rounded)
-            .collect();
+        let sections = document.sections.into_iter();
+        let sections = sections.map(Section::avoiding_toned_colours);
+        document.sections = sections.map(Section::rounded).collect();
         document
     }
 }
@@ -83,7 +102,11 @@ impl Measurements {
     /// the report was cancelled before its end.
     fn write_body(&self, mut document: Document) -> Document {
         let survey = &self.survey;
-        let finding_topics = self.groups.iter().map(|group| group.lead.topic()).collect();
+        let leads = self.groups.iter().map(|group| &group.lead);
+        let finding_topics = leads
+            .filter(|lead| lead.venue.is_main)
+            .map(Answer::topic)
+            .collect();
         let mut draft = Draft {
             finding_topics,
             ..Draft::default()
@@ -104,7 +127,7 @@ impl Measurements {
                 vec![],
             ));
         }
-        for (number, group) in (1..).zip(&self.groups) {
+        for (number, group) in (document.findings.len() + 1..).zip(&self.groups) {
             let drawn = draft
                 .finding_charts
                 .iter()
@@ -115,9 +138,13 @@ impl Measurements {
             );
             document
                 .findings
-                .push(findings::finding(survey, group, chart));
+                .push(findings::finding(survey, &self.readings, group, chart));
         }
-        document.grades = verdict::grades(survey);
+        document.findings.extend(choices::findings(survey));
+        document.notes.extend(draft.notes);
+        document.notes.extend(choices::strongest_note(survey));
+        document.notes.extend(overview::slow_game_note(survey));
+        document.grades = verdict::grades(survey, &document.summary.goals);
         document.sections.push(overview::section(survey));
         document
             .sections
@@ -128,41 +155,72 @@ impl Measurements {
         ));
         document.sections.extend(chapters);
         document
+            .sections
+            .extend(choices::sections(survey).into_iter().map(Section::folded));
+        document
+            .sections
+            .extend(effects::section(survey).map(Section::folded));
+        document
     }
 
-    /// Writes the last sections and the JSON fields, which only a complete report has.
-    fn write_ending(&self, mut document: Document, total_games: u64) -> Document {
+    /// Writes the last sections and the JSON fields, which only a complete report has. The first
+    /// findings are those on the `missed_goals`.
+    fn write_ending(
+        &self,
+        mut document: Document,
+        missed_goals: usize,
+        proposal: &Proposal,
+        total_games: u64,
+    ) -> Document {
         let survey = &self.survey;
-        let sections = [
-            fixes::section(survey, &self.groups),
-            readings::section(survey, &self.readings),
-            closing::replays(survey),
-            closing::method(survey, &self.groups, document.summary.games, total_games),
-        ];
-        document.sections.extend(sections.map(Section::folded));
+        let numbered = Vec::from_iter((missed_goals + 1..).zip(&self.groups));
+        let mut sections = vec![fixes::section(survey, &numbered)];
+        sections.extend(readings::section(survey, &self.readings));
+        sections.push(closing::replays(survey));
+        sections.push(closing::method(
+            survey,
+            &numbered,
+            document.summary.games,
+            total_games,
+        ));
+        document
+            .sections
+            .extend(sections.into_iter().map(Section::folded));
 
-        let edition = self
-            .edition
-            .as_ref()
-            .map(|edition| EditionPage::new(survey, edition));
-        match &edition {
-            Some(edition) => {
-                document.sections.push(edition.section());
-                document.proposal = edition.proposal_summary();
-                document.attachments = edition.files();
+        let mut edition_fields = None;
+        if let Proposal::Edition(edition) = proposal {
+            let page = EditionPage::new(survey, edition, &document.summary.goals);
+            let section = page.section();
+            document.proposal = page.proposal_summary();
+            document.attachments = page.files();
+            edition_fields = Some(page.fields());
+            document.sections.push(section);
+        } else {
+            let reason = edition::why_none(survey, proposal);
+            if !document.findings.is_empty() {
+                document.proposal = format!("No edition is proposed: {reason}.");
             }
-            None => document
+            let heading = format!("None: {reason}.");
+            document
                 .sections
-                .push(edition::section_without_edition(survey)),
+                .push(Section::answer(edition::QUESTION, heading, vec![]));
         }
+        document
+            .attachments
+            .extend(overview::strong_player_file(survey));
+        let mut faults = vec![vec![goals::TOPIC]; missed_goals];
+        faults.extend(self.groups.iter().map(FaultGroup::topics));
+        let on_options = &document.findings[faults.len()..];
+        faults.extend(on_options.iter().map(|finding| vec![finding.topic]));
         let fields = ReportFields {
-            faults: self.groups.iter().map(FaultGroup::topics).collect(),
+            faults,
             strong: StrongFields {
-                set: overrides_json(&survey.training.values),
+                strategy: survey.cast.strong.clone(),
+                set: overrides_json(&survey.training.trained.values),
                 exploitability: survey.training.exploitability.map(Estimate::rounded),
                 too_short: survey.training.is_too_short,
             },
-            edition: edition.as_ref().map(EditionPage::fields),
+            edition: edition_fields,
         };
         document.fields = serde_json::json!(fields);
         document
@@ -177,7 +235,9 @@ fn title(scenario: &Scenario, changes: Option<&str>) -> String {
         .map(|file| file.source.file_name().to_owned())
         .collect();
     let version = match changes {
-        _ if start != game => format!(" in {}", start.rsplit(['/', '\\']).next().unwrap_or(start)),
+        _ if start != game && !is_game_file(start.as_ref()) => {
+            format!(" in {}", start.rsplit(['/', '\\']).next().unwrap_or(start))
+        }
         _ if matches!(files.len(), 1 | 2) => format!(" with {}", listed(&files, "and")),
         Some(changes) if changes.len() <= MAX_CHANGE_CHARS_IN_TITLE && !changes.contains('[') => {
             format!(" with {changes}")

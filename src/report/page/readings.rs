@@ -11,9 +11,16 @@ const INTRODUCTION: &str = "Where the rules are unclear, or leave something to t
                             higher it stands, the more this report depends on it. An unclear rule \
                             is worth settling; what is up to the GM is meant to vary.";
 
-pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
+/// A game whose rules needed no reading has no such section.
+pub(super) fn section(survey: &Survey, readings: &Readings) -> Option<Section> {
+    let mut origins = survey.scenario.schema().keys.iter().map(|key| key.origin);
+    origins.find(|origin| matches!(origin, DefaultOrigin::Ruling | DefaultOrigin::Gm))?;
     if let Some(why) = survey.focus.why_inconclusive(RequiredEndings::SomeWinners) {
-        return Section::answer(QUESTION, cannot_judge_heading(&why), vec![]);
+        return Some(Section::answer(
+            QUESTION,
+            cannot_judge_heading(&why),
+            vec![],
+        ));
     }
     let columns = vec![
         Column::plain("reading", "if instead"),
@@ -69,7 +76,11 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
         )));
     }
     blocks.push(Block::Data(all_changes(survey, &readings.tried)));
-    Section::answer(QUESTION, heading(survey, &readings.tried), blocks)
+    Some(Section::answer(
+        QUESTION,
+        heading(survey, &readings.tried),
+        blocks,
+    ))
 }
 
 /// Writes the section's heading, which names the rule whose interpretation the author should settle
@@ -108,7 +119,7 @@ fn heading(survey: &Survey, readings: &[AlternativeRuleReading]) -> String {
 /// alternative interpretation of a rule.
 fn all_changes(survey: &Survey, readings: &[AlternativeRuleReading]) -> Table {
     let mut table = Table::new("readings", "", vec![Column::named("set")]);
-    let headlines = survey.definition.headlines;
+    let headlines = &*survey.definition.headlines;
     for headline in headlines {
         table
             .columns

@@ -1,5 +1,6 @@
 //! Tests what the page says about made-up figures. No test here plays a game.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -7,13 +8,16 @@ use serde_json::json;
 use crate::document::Document;
 use crate::engine::Design;
 use crate::games::{GAMES, load};
-use crate::report::edition::Edition;
+use crate::report::cast::{Cast, StrongTraining};
+use crate::report::choices::Choices;
+use crate::report::edition::{Edition, EditionStep, Proposal};
 use crate::report::faults::FaultGroup;
 use crate::report::measure::{Measurements, ReportOutcome};
-use crate::report::panel::StrongTraining;
 use crate::report::played::StudyRecord;
 use crate::report::prelude::*;
 use crate::report::trial::FixTrial;
+use crate::report::venue::Venue;
+use crate::scenario::Override;
 use crate::stats::Summary;
 use crate::study::{CellKey, PlayedGroup};
 use crate::vector::Engine;
@@ -76,7 +80,13 @@ fn report(answers: Vec<Answer>) -> Measurements {
     let casual = answers[0].source.clone();
     let lead = answers[0].clone();
     let mut report = Measurements::of(Survey {
-        definition: definition("raptor"),
+        definition: Rc::new(definition("raptor").clone()),
+        cast: Cast::usual(definition("raptor"), &casual.table),
+        venues: vec![Venue::main(&casual.table)],
+        elsewhere: Vec::new(),
+        usual_games: 0,
+        choices: Choices::default(),
+        effects: None,
         scenario: casual.table.clone(),
         seated: casual.clone(),
         focus: casual.clone(),
@@ -90,7 +100,8 @@ fn report(answers: Vec<Answer>) -> Measurements {
     if lead.is_fault() {
         report.groups.push(FaultGroup::new(lead));
     }
-    report.total_games = Some(0);
+    report.has_findings = true;
+    report.ending = Some((Proposal::NothingToAimAt, 0));
     report
 }
 
@@ -99,6 +110,7 @@ fn document(report: Measurements) -> Document {
     ReportOutcome {
         scenario,
         summary: Summary::default(),
+        own_tables: None,
         measurements: Some(report),
     }
     .document()
@@ -136,7 +148,7 @@ fn a_fault_is_a_finding_that_says_for_whom_it_holds() {
     ]));
     assert_eq!(
         page.subtitle,
-        "The rules as written, for 4 players, played by computer. One thing stands out."
+        "The rules as we read them, for 4 players, played by computer. One thing stands out."
     );
     assert_eq!(
         grade(&page, "Length"),
@@ -265,25 +277,15 @@ fn a_figure_that_another_habit_avoids_is_the_players_own_choice() {
     assert!(grade(&page, "Length").ends_with("Their own choice: it is 40 rounds for quitters."));
     assert_eq!(
         heading(&page, "A proposed edition"),
-        "None is needed: no fault of the rules was found."
+        "None: no fault of the rules was found."
     );
 }
 
 #[test]
 fn a_fix_is_described_by_what_it_does_to_the_fault() {
     for (rounds, margin, verdict, advice) in [
-        (
-            50.0,
-            2.0,
-            "clears it",
-            "See further: among casual players, the length of a game goes from 100 to 50",
-        ),
-        (
-            80.0,
-            2.0,
-            "helps",
-            "to 80 rounds, still over our bar of 60.",
-        ),
+        (50.0, 2.0, "clears it", "See further. That clears it."),
+        (80.0, 2.0, "helps", "That helps, but does not clear it."),
         (
             95.0,
             40.0,
@@ -300,6 +302,7 @@ fn a_fix_is_described_by_what_it_does_to_the_fault() {
         group.trials.push(FixTrial::judge(
             &group.lead,
             fix,
+            &group.lead.source,
             after.source.clone(),
             Some(after),
         ));
@@ -323,7 +326,7 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
         (
             50.0,
             json!([]),
-            "every finding is cleared for casual and strong players, at a table of 4.",
+            "it clears the length of a game, for casual and strong players at a table of 4.",
         ),
         (
             59.0,
@@ -333,23 +336,31 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
         (
             80.0,
             json!(["length"]),
-            "The nearest miss has 1 change, and fails on the length of a game",
+            "It leaves the length of a game at a table of 4.",
         ),
     ] {
         let mut report = report(vec![length_answer(Role::Casual, 100.0, 2.0)]);
         let after = length_answer(Role::Casual, rounds, 2.0);
-        report.edition = Some(Edition {
-            fixes: vec![Fix::set("see further", "sight", 2)],
+        let step = EditionStep {
+            changes: vec![Override::parse("set", "sight=2").unwrap()],
+            answers: vec![after.clone()],
+            goals: Vec::new(),
+        };
+        let edition = Edition {
+            steps: vec![step],
             scenario: after.source.table.with_set("sight", 2).unwrap(),
             training: StrongTraining::default(),
             casual: after.source.clone(),
             strong: after.source.clone(),
-            sizes: vec![4],
+            venues: vec![after.venue.clone()],
             answers: vec![after],
+            goals: Vec::new(),
             editions_tried: 1,
-        });
+            simpler: None,
+        };
+        report.ending = Some((Proposal::Edition(Box::new(edition)), 0));
         let page = document(report);
-        assert!(page.proposal.starts_with("Proposed edition: see further. "));
+        assert!(page.proposal.starts_with("Proposed edition: `sight=2`. "));
         assert!(page.proposal.contains(expected), "{}", page.proposal);
         assert_eq!(page.fields["edition"]["leaves"], leaves);
     }

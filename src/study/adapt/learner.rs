@@ -223,6 +223,6 @@ impl Learner {
 fn script_of(player: &Player) -> &Script {
     match &player.policy {
         Policy::Script { script, .. } => script,
-        Policy::Rust(_) => unreachable!("only a strategy file has ranges"),
+        _ => unreachable!("only a strategy file has ranges"),
     }
 }

@@ -74,7 +74,6 @@ interface Game {
   most_players: number;
   samples: Record<string, string>;
   reference: Record<"decisions" | "features", Record<string, string>[]>;
-  has_report: boolean;
   has_page: boolean;
   has_chances: boolean;
 }

@@ -184,9 +184,7 @@ fn a_file_with_the_name_of_a_built_in_game_is_another_game() {
     );
     sandbox.refuses("run pig.py --set goal=50", &["pig.py has no key `goal`"]);
     sandbox.refuses("diff pig pig.py", &["not pig and pig.py"]);
-    for command in ["report", "solve"] {
-        sandbox.refuses(&format!("{command} irps.py"), &["`irps.py` is a game file"]);
-    }
+    sandbox.refuses("solve irps.py", &["`irps.py` is a game file"]);
     sandbox.output("run pig --games 9 --shard 1/2 --out shards");
     sandbox.output("run pig.py --games 9 --shard 2/2 --out shards");
     sandbox.refuses("merge shards", &["different jobs"]);

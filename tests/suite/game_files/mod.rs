@@ -8,5 +8,6 @@ pub mod fair;
 mod limits;
 mod new;
 mod play;
+mod report;
 mod sheets;
 mod versions;

@@ -23,14 +23,20 @@ fn figures_of(document: &Document) -> Figures {
     // An edition's figures are about its own rules, which another seed may not propose.
     let result: Value = serde_json::from_str(&document.render(Format::Json).unwrap()).unwrap();
     let mut figures = Figures::new();
+    // Likewise, another seed may show the start squares of another map.
+    let page = document.render(Format::Markdown).unwrap();
+    let map = page.split("Which start squares on ").nth(1);
+    let map = map.and_then(|title| title.split(" come").next());
     for (file, bytes) in document.files(FileOptions::default()).unwrap() {
         if file.ends_with(".csv") {
-            let edition = if file.starts_with("edition") {
+            let subject = if file.starts_with("edition") {
                 result["edition"]["set"].to_string()
+            } else if file.starts_with("start_squares") {
+                map.unwrap_or_default().into()
             } else {
                 String::new()
             };
-            figures.extend(figures_in(&format!("{file}{edition}"), &bytes));
+            figures.extend(figures_in(&format!("{file}{subject}"), &bytes));
         }
     }
     figures

@@ -189,19 +189,28 @@ impl StrategyWriter<'_> {
     /// A test of whether `option` has one of these names.
     fn name_test(&self, decision: usize, wanted: &OptionSet) -> String {
         let names = &self.outline.decisions[decision].names;
-        if wanted.contains(names.unnamed()) {
-            return "True".into();
+        // A rule that speaks of unnamed options leaves out few names, so those are tested instead.
+        let is_inverted = wanted.contains(names.unnamed());
+        let mut tested = Vec::from_iter(0..names.unnamed());
+        tested.retain(|&name| wanted.contains(name) != is_inverted);
+        if tested.is_empty() {
+            return python_truth(is_inverted).into();
         }
-        let spellings: Vec<String> = wanted
-            .iter()
-            .flat_map(|name| names.spellings[name].clone())
-            .collect();
-        let is_pass = python_truth(names.pass.is_some_and(|pass| wanted.contains(pass)));
+        let mut spellings = Vec::new();
+        for &name in &tested {
+            spellings.extend_from_slice(&names.spellings[name]);
+        }
+        let is_pass = python_truth(names.pass.is_some_and(|pass| tested.contains(&pass)));
         let word = format!("word_of_{decision}(present(option))");
-        format!(
+        let test = format!(
             "({is_pass} if option is None else {})",
             is_one_of(&word, &spellings)
-        )
+        );
+        if is_inverted {
+            format!("(not {test})")
+        } else {
+            test
+        }
     }
 
     fn condition(&mut self, rule: &Rule) -> String {
@@ -299,7 +308,7 @@ impl StrategyWriter<'_> {
             Input::Common(Common::Seat) => "float(seat + 1)".into(),
             Input::Common(Common::Round) => "float(current_round())".into(),
             Input::Common(Common::Players) => "float(seat_count)".into(),
-            Input::Common(other) => unreachable!("no strategy of a game file reads {other:?}"),
+            Input::Common(other) => unreachable!("no compiled strategy reads {other:?}"),
         }
     }
 }

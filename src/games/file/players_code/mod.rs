@@ -18,7 +18,7 @@ from _reading import as_feature, report, report_as_text
 from _rules import at_least, at_most, equal, greater, less, unequal
 from _rules import best_position, greater_of, lesser_of, not_a_number
 from _rules import numbers_by_seat, strategies_by_seat
-from _rust import decide, new_luck, observed_round, report_feature
+from _rust import decide, earlier_choice, new_luck, observed_round, report_feature
 from _rust import offer_named, offer_pass, offer_unnamed
 from _table import current_round, seat_count, seated
 ";
@@ -27,6 +27,8 @@ from _table import current_round, seat_count, seated
 #[derive(Clone, Copy)]
 pub(super) enum Deciders<'a> {
     Compiled(&'a CompiledStrategies),
+    /// The first decisions repeat those of another game, and compiled strategies make the rest.
+    PlayingOut(&'a CompiledStrategies),
     /// Each decision is put to Rust.
     Asked,
     /// Each decision is put to Rust, and a person follows the game, who sees the players' fields.
@@ -44,10 +46,13 @@ pub(super) fn players_module(
     let mut code = String::from(IMPORTS);
     readers::write_readers(outline, &mut code);
     match deciders {
-        Deciders::Compiled(strategies) => code += &strategies.code,
+        Deciders::Compiled(strategies) | Deciders::PlayingOut(strategies) => {
+            code += &strategies.code
+        }
         Deciders::Asked | Deciders::Followed => code += &asked::asked_players(outline, is_followed),
     }
-    readers::write_dispatch(outline, &mut code);
+    let is_playing_out = matches!(deciders, Deciders::PlayingOut(_));
+    readers::write_dispatch(outline, is_playing_out, &mut code);
 
     add_line!(code, "def report_fields(me, seat):\n    pass");
     for (index, field) in outline.fields.iter().enumerate() {
@@ -55,7 +60,7 @@ pub(super) fn players_module(
             Holds::Other => "report_as_text",
             _ => "report",
         };
-        if is_followed || field.is_fact() {
+        if is_followed || (field.is_fact() && !is_playing_out) {
             add_line!(code, "    {function}(seat, {index}, me.{})", field.name);
         }
     }

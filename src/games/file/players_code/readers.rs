@@ -17,7 +17,7 @@ pub(super) const DECIDING: &str = "me, seat, moment, options, features";
 pub(super) fn write_readers(outline: &Outline, code: &mut String) {
     for (index, reading) in outline.readings.iter().enumerate() {
         add_line!(code, "def feature_{index}(me, option, features):");
-        write_reading(reading, &outline.vocabulary.features[index].name, code);
+        write_reading(outline, index, reading, code);
     }
     for (index, decision) in outline.decisions.iter().enumerate() {
         add_line!(code, "def word_of_{index}(option):");
@@ -25,7 +25,8 @@ pub(super) fn write_readers(outline: &Outline, code: &mut String) {
     }
 }
 
-fn write_reading(reading: &Reading, feature: &str, code: &mut String) {
+fn write_reading(outline: &Outline, index: usize, reading: &Reading, code: &mut String) {
+    let feature = &outline.vocabulary.features[index].name;
     let returning = |value: &str| format!("return as_feature({value}, {})", quoted(feature));
     let of_option = match reading {
         Reading::OfPlayer { name, is_property } => {
@@ -42,6 +43,7 @@ fn write_reading(reading: &Reading, feature: &str, code: &mut String) {
             return add_line!(code, "    {}", returning(&format!("features.{name}(None)")));
         }
         Reading::Keyword { name, .. } => format!("features.{name}(present(option))"),
+        Reading::Name(decision) => return write_name_index(outline, *decision, code),
         Reading::Value => "option".into(),
         Reading::OfOption { name, is_property } => attribute("present(option)", name, *is_property),
     };
@@ -57,6 +59,24 @@ fn write_reading(reading: &Reading, feature: &str, code: &mut String) {
     }
     add_line!(code, "        return False");
     add_line!(code, "    else:\n        {}", returning(&of_option));
+}
+
+/// The function gives the index of the option's name among those of the decision.
+fn write_name_index(outline: &Outline, decision: usize, code: &mut String) {
+    let names = &outline.decisions[decision].names;
+    add_line!(code, "    if option is None:");
+    add_line!(
+        code,
+        "        return {}",
+        names.pass.unwrap_or(names.unnamed())
+    );
+    add_line!(code, "    else:");
+    add_line!(code, "        word = word_of_{decision}(present(option))");
+    for (index, spellings) in names.spellings.iter().enumerate() {
+        add_line!(code, "        if {}:", is_one_of("word", spellings));
+        add_line!(code, "            return {index}");
+    }
+    add_line!(code, "        return {}", names.unnamed());
 }
 
 fn attribute(owner: &str, name: &str, is_property: bool) -> String {
@@ -91,11 +111,20 @@ fn write_word_of(decision: &Decision, code: &mut String) {
     }
 }
 
-/// Writes `answer` and `select`. The compiler settles their tests of `name` at each call.
-pub(super) fn write_dispatch(outline: &Outline, code: &mut String) {
+/// Writes `answer` and `select`. The compiler settles their tests of `name` at each call. In a
+/// game that `is_playing_out`, both first repeat the choices that Rust has kept.
+pub(super) fn write_dispatch(outline: &Outline, is_playing_out: bool, code: &mut String) {
     let mut answer =
         String::from("def answer(name, me, seat, moment, features):\n    options = None\n");
     let mut select = format!("def select(name, {DECIDING}):\n");
+    if is_playing_out {
+        for (function, ending) in [(&mut answer, " == 0"), (&mut select, "")] {
+            add_line!(function, "    earlier = earlier_choice()");
+            add_line!(function, "    if earlier >= 0:");
+            add_line!(function, "        renew(new_luck())");
+            add_line!(function, "        return earlier{ending}");
+        }
+    }
     for (index, decision) in outline.decisions.iter().enumerate() {
         let (function, ending) = if decision.is_yes_no() {
             (&mut answer, " == 0")

@@ -97,5 +97,10 @@ def decide(decision: int, seat: int, round_number: int, moment: int, read: Calla
 
 
 @host
+def earlier_choice() -> int:
+    """In a play-out: the position of the option to take again, or -1 once the game has been repeated."""
+
+
+@host
 def new_luck() -> int:
     """The key of the random numbers from now on, or 0 if they stay as they are."""

@@ -75,8 +75,8 @@ impl Chapter for SetUpLuck {
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
-        self.0.write(draft, "the best character", |kind| {
-            estimate_of_highest(win_rates(kind).map(|(_, rate)| rate))
+        self.0.write(draft, &["the best character"], |kind| {
+            vec![estimate_of_highest(win_rates(kind).map(|(_, rate)| rate))]
         });
         let heading = survey.heading("set_up", "The set-up decides much", "Play decides most");
         heading.unwrap_or_else(|| format!("{}, so there is no favourite.", survey.why_no_rivals()))

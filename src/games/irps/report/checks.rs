@@ -2,9 +2,9 @@
 //! figure is a fault) is our judgement of what players would notice.
 
 use super::characters;
-use super::terms::{CHARACTER_GAP, COMEBACKS, DUELS};
+use super::terms::{CHARACTER_GAP, COMEBACKS, DUELS, LOTS};
 use crate::games::irps::row::COUNTS;
-use crate::model::ROUNDS;
+use crate::model::{ROUNDS, UNFINISHED as UNFINISHED_COLUMN};
 use crate::report::prelude::*;
 
 /// The report calls the game too long if it lasts more rounds than this on average.
@@ -25,13 +25,14 @@ const WINS_WITHOUT_CHOICES: NamedQuantity =
 
 const RUNAWAY_LEADER_CHECK: Check = Check {
     topic: "runaway",
+    title: "Comebacks",
     question: "Is the game over once someone reaches an ace?",
     fault: "The ace is no contest",
     area: BalanceArea::Danger,
     quantity: COMEBACKS,
     goal: Goal::at_least,
     bar: |played| played.has_rivals().then_some(0.1),
-    words: |played| {
+    words: |played, _| {
         format!(
             "the first to reach an ace is overtaken in {} of games",
             played.value_in_words(COMEBACKS)
@@ -44,6 +45,7 @@ pub(super) const ALL: &[Check] = &[
     SEAT_FAIRNESS_CHECK,
     Check {
         topic: "characters",
+        title: "Fair characters",
         question: "Does one kind of character win more than another?",
         fault: "The draw is not fair",
         area: BalanceArea::SetUp,
@@ -57,7 +59,7 @@ pub(super) const ALL: &[Check] = &[
                 .fair_share_times(NOTICEABLE_CHARACTER_GAP)
                 .filter(|_| can_compare)
         },
-        words: |played| characters::best_and_worst(played).unwrap_or_default(),
+        words: |played, _| characters::best_and_worst(played).unwrap_or_default(),
         ..SEAT_FAIRNESS_CHECK
     },
     favourite::CHECK,
@@ -71,11 +73,12 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "stalls",
+        title: "Stalls",
         question: "Do some games stall in duels?",
         fault: "Some games stall",
         quantity: STALLS,
         bar: |played| played.has_rivals().then_some(MAX_STALL_RATE),
-        words: stall_words,
+        words: |played, _| stall_words(played),
         command: |played, _| {
             let condition = format!("duels > {}", duel_count_of_a_stall(played.players()));
             CommandLine::share_of(&played.table.with_games(played.games()), &condition)
@@ -85,6 +88,7 @@ pub(super) const ALL: &[Check] = &[
     RUNAWAY_LEADER_CHECK,
     Check {
         topic: "finale",
+        title: "Comebacks",
         question: "Does the first to reach an ace usually lose?",
         fault: "The race to the aces counts for little",
         goal: Goal::at_most,
@@ -93,12 +97,13 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "duels",
+        title: "Duels",
         question: "Is there more than a duel a round?",
         fault: "Duels take over the game",
         area: BalanceArea::Danger,
         quantity: DUELS_PER_ROUND,
         bar: |played| played.has_rivals().then_some(1.0),
-        words: |played| {
+        words: |played, _| {
             format!(
                 "a game has {} in {}",
                 played.value_in_words(DUELS),
@@ -109,6 +114,7 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "skill",
+        title: "Skill",
         question: "Does a player who makes no choices keep up with strong ones?",
         fault: "Choices hardly matter",
         area: BalanceArea::Skill,
@@ -120,7 +126,7 @@ pub(super) const ALL: &[Check] = &[
                 .fair_share_times(0.8)
                 .filter(|_| played.role == Role::Strong && !has_partner)
         },
-        words: |played| {
+        words: |played, _| {
             format!(
                 "one who makes no choices wins {} of games",
                 played.value_in_words(WINS_WITHOUT_CHOICES)
@@ -131,14 +137,37 @@ pub(super) const ALL: &[Check] = &[
     },
 ];
 
-pub(super) fn metrics(_: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
+pub(super) fn metrics(table: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
     let most = duel_count_of_a_stall(row_schema.seats.len());
     let has_stalled = Signal::capped(COUNTS, most + 1) - Signal::capped(COUNTS, most);
     let duels_per_round = Ratio::new(Signal::column(COUNTS), Signal::column(ROUNDS));
     vec![
         report_only_metric(STALLS.metric, Statistic::Rate(Ratio::per_game(has_stalled))),
         report_only_metric(DUELS_PER_ROUND.metric, Statistic::Mean(duels_per_round)),
+        report_only_metric(
+            LOTS.metric,
+            Statistic::Rate(Ratio::per_game(is_settled_by_lot(table, row_schema))),
+        ),
     ]
+}
+
+/// A formula that is 1 if several rivals finished in the last round, and so drew lots for the win.
+fn is_settled_by_lot(table: &Scenario, row_schema: &RowSchema) -> Signal {
+    let has_teams = table.value("teams").as_str() != Some("none");
+    let plays_round_out = table.value("finish").as_str() == Some("round");
+    let rules = table
+        .rules_in_play()
+        .ok()
+        .filter(|_| plays_round_out && !has_teams);
+    let Some(rules) = rules else {
+        return Signal::constant(0);
+    };
+    // The ace comes after the lane's other cards, and a player who has finished is one beyond it.
+    let beyond_ace = rules.integer::<u32>("path_length") + 2;
+    let positions = row_schema.seat_columns("position").into_iter();
+    let finished =
+        Vec::from_iter(positions.map(|column| Signal::column_equals(column, beyond_ace)));
+    Signal::constant(1) - Signal::column(UNFINISHED_COLUMN) - exactly_one(&finished)
 }
 
 /// Returns the number of duels above which a game counts as stalled. For four players it is 40,

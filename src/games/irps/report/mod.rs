@@ -10,7 +10,9 @@ mod solo;
 mod tension;
 mod terms;
 
-use self::terms::{CHARACTER_GAP, COMEBACKS, DUELS};
+use std::borrow::Cow;
+
+use self::terms::{CHARACTER_GAP, COMEBACKS, DUELS, EXPERT, LOTS};
 use crate::report::prelude::*;
 
 pub(super) const REPORT: GameReport = GameReport {
@@ -30,18 +32,29 @@ pub(super) const REPORT: GameReport = GameReport {
 };
 
 const DEFINITION: ReportDefinition = ReportDefinition {
-    casual: "greedy",
-    casual_habits: "start in the lane that looks easiest, and move sideways only when they are \
-                    badly stuck",
-    headlines: &[
+    players: Some(BundledPlayers {
+        casual: "greedy",
+        casual_habits: "start in the lane that looks easiest, and move sideways only when they \
+                        are badly stuck",
+        strong: EXPERT,
+    }),
+    glossary: "",
+    headlines: Cow::Borrowed(&[
         LENGTH,
         SEAT_GAP,
         CHARACTER_GAP,
         COMEBACKS,
         DUELS,
+        LOTS,
         UNFINISHED,
-    ],
-    checks: checks::ALL,
+    ]),
+    details: Cow::Borrowed(&[
+        NamedQuantity::count("sidesteps", "number of sideways moves in a game", ""),
+        NamedQuantity::count("leaps", "number of leaps in a game", ""),
+        NamedQuantity::count("auto_advances", "number of free steps in a game", ""),
+    ]),
+    parts: &["duels", "sidesteps", "leaps", "auto_advances"],
+    checks: Cow::Borrowed(checks::ALL),
     causes: &[
         &["stalls", "duels", "tail"],
         &["length", "tail", "unfinished"],
@@ -55,6 +68,8 @@ const DEFINITION: ReportDefinition = ReportDefinition {
         usual_turns: 80.0,
         sample_games: 100_000,
         samples: 110,
+        search_samples: 300,
+        search_candidates: 16_000,
         metrics: checks::metrics,
     },
 };

@@ -68,7 +68,7 @@ impl Chapter for SeatOrder {
             );
         }
         if self.by_size.len() > 1 {
-            draft.chart(by_size_chart(&self.by_size));
+            draft.chart(seats_by_size_chart(&self.by_size));
         }
         if let [no_teams, teams @ ..] = &self.team_forms[..] {
             draft.table(teams_table(&self.team_forms));
@@ -83,43 +83,6 @@ impl Chapter for SeatOrder {
         let heading = survey.heading("seats", "The order matters", "The order hardly matters");
         heading.unwrap_or_else(|| format!("{}, so no seat has an edge.", survey.why_no_rivals()))
     }
-}
-
-fn by_size_chart(tables: &[PlayedTable]) -> Chart {
-    let first = Series::new(
-        "first seat",
-        tables.iter().map(|played| fair_shares_won(played, 1)),
-    );
-    let last = Series::new(
-        "last seat",
-        tables
-            .iter()
-            .map(|played| fair_shares_won(played, played.players())),
-    );
-    let sizes = tables
-        .iter()
-        .map(|played| played.players() as f64)
-        .collect();
-    let plot = Plot::Lines {
-        x: sizes,
-        series: vec![first, last.toned(Tone::Neutral)],
-    };
-    let x = Axis::new("players", Unit::Whole);
-    let y = Axis::rate("wins, against a fair share");
-    Chart::new(
-        "seats_by_players",
-        "Does the order matter more with more players?",
-        x,
-        y,
-        plot,
-    )
-    .marked(Mark::fair(1.0))
-}
-
-fn fair_shares_won(played: &PlayedTable, seat: usize) -> Estimate {
-    played
-        .get_if_ended(&format!("win_rate.seat{seat}"))
-        .rescaled(1.0 / played.fair_share(), 0.0)
 }
 
 fn teams_table(forms: &[PlayedTable]) -> Table {

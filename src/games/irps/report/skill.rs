@@ -2,6 +2,7 @@
 //! strategy loses when it stops planning one kind of decision.
 
 use super::solo::LoneTurns;
+use super::terms::EXPERT;
 use crate::report::prelude::*;
 use crate::study::{Axes, Change, Study, WantedMetrics};
 
@@ -164,9 +165,9 @@ impl Chapter for Skill {
 
 impl Skill {
     fn heading(&self, survey: &Survey) -> String {
-        let strong = matchups::newcomer_estimate(&self.standings, EXPERT, survey.definition.casual);
+        let strong = matchups::newcomer_estimate(&self.standings, EXPERT, &survey.cast.casual);
         let straight =
-            matchups::newcomer_estimate(&self.standings, "straight", survey.definition.casual);
+            matchups::newcomer_estimate(&self.standings, "straight", &survey.cast.casual);
         let figures = if self.has_rivals {
             format!(
                 "against casual players a strong one wins {}, and one who makes no choices {}.",

@@ -7,3 +7,8 @@ pub(super) const CHARACTER_GAP: NamedQuantity =
 pub(super) const COMEBACKS: NamedQuantity =
     NamedQuantity::rate("comeback_rate", "share of games won from behind");
 pub(super) const DUELS: NamedQuantity = NamedQuantity::count("duels", "fighting in a game", "duel");
+pub(super) const LOTS: NamedQuantity =
+    NamedQuantity::rate("lot_rate", "share of games settled by lot");
+
+/// The strategy that stands for strong play.
+pub(super) const EXPERT: &str = "expert";

@@ -1,12 +1,12 @@
 //! The checks that the report asks of the game raptor. Each check's bar (the limit past which its
 //! figure is a fault) is our judgement of what players would notice.
 
-use super::reach;
 use super::terms::{
     DEATHS, NO_WINNER, ROLL_RATE, ROUNDS_SPENT_WATCHING, RUSHER_WINS, play_one_rusher_among,
-    rules_of, with_cautious_players, with_concession_rule,
+    with_cautious_players, with_concession_rule,
 };
-use crate::games::raptor::row::{SPRING_POINTS, start_gap};
+use super::{reach, single_maps};
+use crate::games::raptor::row::SPRING_POINTS;
 use crate::report::prelude::*;
 
 /// The report calls the game too long if it lasts more rounds than this on average.
@@ -25,12 +25,13 @@ const WALKOVERS: NamedQuantity =
 
 const DEATH_RATE_CHECK: Check = Check {
     topic: "deaths",
+    title: "Deaths",
     question: "Are many players eaten?",
     fault: "The game is deadly",
     area: BalanceArea::Danger,
     quantity: DEATHS,
     bar: |_| Some(1.0 / 3.0),
-    words: |played| format!("{} are eaten", played.value_in_words(DEATHS)),
+    words: |played, _| format!("{} are eaten", played.value_in_words(DEATHS)),
     needs: RequiredEndings::Endings,
     excuse: CAREFUL_PLAY_EXCUSE,
     ..SEAT_FAIRNESS_CHECK
@@ -38,6 +39,7 @@ const DEATH_RATE_CHECK: Check = Check {
 
 const RUSHING_PAYS_CHECK: Check = Check {
     topic: "rushing",
+    title: "Exploring",
     question: "Does ignoring the map beat exploring it?",
     fault: "Exploring does not pay",
     area: BalanceArea::Skill,
@@ -47,7 +49,7 @@ const RUSHING_PAYS_CHECK: Check = Check {
             .fair_share_times(1.2)
             .filter(|_| played.role.faults_count_against_rules())
     },
-    words: |played| {
+    words: |played, _| {
         format!(
             "one who only rolls comes first in {} of games",
             played.value_in_words(RUSHER_WINS)
@@ -59,31 +61,7 @@ const RUSHING_PAYS_CHECK: Check = Check {
 
 pub(super) const ALL: &[Check] = &[
     SEAT_FAIRNESS_CHECK,
-    Check {
-        topic: "start_squares",
-        question: "Do some start squares win more than others?",
-        fault: "The start square matters",
-        area: BalanceArea::SetUp,
-        quantity: NamedQuantity::gap("start_gap", "gap between start squares"),
-        bar: |played| {
-            played
-                .sample()
-                .quarters("start_gap")
-                .and((SEAT_FAIRNESS_CHECK.bar)(played))
-        },
-        words: |played| {
-            let [best, worst] = played
-                .sample()
-                .quarters("start_gap")
-                .unwrap_or([Estimate::UNDEFINED; 2])
-                .map(percent);
-            format!(
-                "a player comes first in {best} of games from the best quarter of the squares, \
-                 and in {worst} from the worst"
-            )
-        },
-        ..SEAT_FAIRNESS_CHECK
-    },
+    single_maps::CHECK,
     favourite::CHECK,
     Check {
         bar: |_| Some(MAX_MEAN_ROUNDS),
@@ -97,11 +75,12 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "watching",
+        title: "Waiting",
         question: "Do players spend long watching?",
         fault: "Players who are out have a long wait",
         quantity: ROUNDS_SPENT_WATCHING,
         bar: |played| played.has_rivals().then_some(20.0),
-        words: |played| {
+        words: |played, _| {
             format!(
                 "the average player spends {} watching",
                 played.value_in_words(ROUNDS_SPENT_WATCHING)
@@ -112,24 +91,26 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "rolls",
+        title: "Rolls",
         question: "Do nearly all turns pass without a roll?",
         fault: "The track is rarely used",
         quantity: ROLL_RATE,
         goal: Goal::at_least,
         bar: |_| Some(0.15),
-        words: |played| format!("{} of turns have a roll", played.value_in_words(ROLL_RATE)),
+        words: |played, _| format!("{} of turns have a roll", played.value_in_words(ROLL_RATE)),
         ..LONG_GAME_CHECK
     },
     DEATH_RATE_CHECK,
     Check {
         topic: "no_winner",
+        title: "Games without a winner",
         question: "Do many games have no winner?",
         fault: "Some games have no winner",
         quantity: NO_WINNER,
         // This check is skipped in a solo game. There, a game without a winner means that the
         // player was eaten, which the check on deaths already covers.
         bar: |played| played.has_rivals().then_some(0.05),
-        words: |played| {
+        words: |played, _| {
             format!(
                 "{} of games end with nobody past the last square",
                 played.value_in_words(NO_WINNER)
@@ -139,11 +120,12 @@ pub(super) const ALL: &[Check] = &[
     },
     Check {
         topic: "walkovers",
+        title: "Walkovers",
         question: "Are many games won with every rival eaten?",
         fault: "The winner often has nobody left to beat",
         quantity: WALKOVERS,
         bar: |played| played.has_rivals().then_some(0.2),
-        words: |played| {
+        words: |played, _| {
             format!(
                 "{} of games are won after every rival was eaten",
                 played.value_in_words(WALKOVERS)
@@ -156,6 +138,7 @@ pub(super) const ALL: &[Check] = &[
     RUSHING_PAYS_CHECK,
     Check {
         topic: "exploring",
+        title: "Exploring",
         question: "Is ignoring the map hopeless?",
         fault: "Exploring is forced on players",
         goal: Goal::at_least,
@@ -176,10 +159,5 @@ pub(super) fn metrics(table: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
         "springs",
         Statistic::Rate(Ratio::new(Signal::column(SPRING_POINTS), all_points)),
     ));
-    // Raptor defines `start_gap` (the gap in win rate between start squares) only when it is played
-    // on map files, so the report defines it for random maps too.
-    if let Ok(rules) = rules_of(table) {
-        metrics.push(report_only_metric("start_gap", start_gap(&rules, 1)));
-    }
     metrics
 }

@@ -7,11 +7,14 @@ mod pace;
 mod reach;
 mod resources;
 mod safety;
+mod single_maps;
 mod start;
 mod terms;
 mod winners;
 
-use self::terms::{DEATHS, NO_WINNER, PASS_RATE, ROLL_RATE, ROUNDS_SPENT_WATCHING};
+use std::borrow::Cow;
+
+use self::terms::{DEATHS, EXPERT, NO_WINNER, PASS_RATE, ROLL_RATE, ROUNDS_SPENT_WATCHING};
 use crate::report::prelude::*;
 
 pub(super) const REPORT: GameReport = GameReport {
@@ -27,10 +30,18 @@ pub(super) const REPORT: GameReport = GameReport {
 };
 
 const DEFINITION: ReportDefinition = ReportDefinition {
-    casual: "balanced",
-    casual_habits: "explore for points, roll once the risk seems fair or the map has nothing \
-                    left, and never concede",
-    headlines: &[
+    players: Some(BundledPlayers {
+        casual: "balanced",
+        casual_habits: "explore for points, roll once the risk seems fair or the map has nothing \
+                        left, and never concede",
+        strong: EXPERT,
+    }),
+    glossary: "Two words here are ours. A cache is a one-off resource: it has one point, for \
+               whoever takes it first. A spring is a shared resource: it has one point for every \
+               player.",
+    details: Cow::Borrowed(&[NamedQuantity::count("points", "haul of a player", "point")]),
+    parts: &["death_rate", "points"],
+    headlines: Cow::Borrowed(&[
         LENGTH,
         DEATHS,
         PASS_RATE,
@@ -39,8 +50,8 @@ const DEFINITION: ReportDefinition = ReportDefinition {
         ROLL_RATE,
         SEAT_GAP,
         UNFINISHED,
-    ],
-    checks: checks::ALL,
+    ]),
+    checks: Cow::Borrowed(checks::ALL),
     causes: &[
         &["length", "watching", "rolls", "tail", "unfinished"],
         &["deaths", "no_winner", "walkovers"],
@@ -55,6 +66,8 @@ const DEFINITION: ReportDefinition = ReportDefinition {
         usual_turns: 600.0,
         sample_games: 40_000,
         samples: 130,
+        search_samples: 80,
+        search_candidates: 16_000,
         metrics: checks::metrics,
     },
 };
@@ -69,8 +82,14 @@ fn describe_rule_value(key: &str, value: &str) -> Option<String> {
         ("map.known", _) => "the map starts hidden",
         ("diagonal", "false") => "players may not step diagonally",
         ("diagonal", _) => "players may step diagonally",
-        ("map.caches", _) => &format!("the map has {}", with_noun(value, "one-off resource")),
-        ("map.springs", _) => &format!("the map has {}", with_noun(value, "shared resource")),
+        ("map.caches", _) => &format!(
+            "the map has {}",
+            format_args!("{} (one-off resources)", with_noun(value, "cache"))
+        ),
+        ("map.springs", _) => &format!(
+            "the map has {}",
+            format_args!("{} (shared resources)", with_noun(value, "spring"))
+        ),
         ("map.sites", "1") => "the map has 1 village, farm or person",
         ("map.sites", _) => &format!("the map has {value} villages, farms and people"),
         ("map.monsters", _) => &format!("the map has {}", with_noun(value, "monster")),

@@ -12,13 +12,14 @@ const TOP_THRESHOLD_REACH_RATE: NamedQuantity =
 
 pub(super) const CHECK: Check = Check {
     topic: "thresholds",
+    title: "Thresholds",
     question: "Is a threshold out of nearly every player's reach?",
     fault: "A threshold is out of reach",
     area: BalanceArea::Danger,
     quantity: TOP_THRESHOLD_REACH_RATE,
     goal: Goal::at_least,
     bar: |played| (played.role == Role::Casual).then_some(0.2),
-    words: |thorough| {
+    words: |thorough, _| {
         let (key, points) = highest_threshold(&thorough.table).unwrap_or_default();
         format!(
             "{} get the {} of `{key}`, and they end with {} on average",
@@ -43,10 +44,14 @@ pub(super) fn metrics(table: &Scenario, points: &[usize]) -> Vec<Metric> {
             let has_enough = Ratio::per_player(0..points.len(), |seat| {
                 Signal::capped(points[seat], least) - Signal::capped(points[seat], least - 1)
             });
-            metrics.push(report_only_metric(
-                &reach_metric_name(key),
-                Statistic::Rate(has_enough),
-            ));
+            let rate = Statistic::Rate(has_enough);
+            if highest_threshold(table).is_some_and(|(highest, _)| highest == *key) {
+                metrics.push(report_only_metric(
+                    TOP_THRESHOLD_REACH_RATE.metric,
+                    rate.clone(),
+                ));
+            }
+            metrics.push(report_only_metric(&reach_metric_name(key), rate));
         }
     }
     metrics
@@ -156,22 +161,15 @@ fn play_thorough(
     players: &PlayedTable,
     table: &Scenario,
 ) -> Result<Option<PlayedTable>> {
-    let Some((key, _)) = highest_threshold(table) else {
+    if highest_threshold(table).is_none() {
         return Ok(None);
-    };
+    }
     let table = with_cautious_players(table)
         .and_then(|table| with_rules_if_allowed(&table, [("cautious.risk", 0)]));
     let Some(played) = lab.play_variation_if_allowed(players, table)? else {
         return Ok(None);
     };
-    Ok(Some(
-        played
-            .with_figure(
-                TOP_THRESHOLD_REACH_RATE.metric,
-                played.get(&reach_metric_name(key)),
-            )
-            .named("players who search the whole map"),
-    ))
+    Ok(Some(played.named("players who search the whole map")))
 }
 
 fn reach_metric_name(threshold: &str) -> String {

@@ -21,7 +21,7 @@ impl Chapter for Safety {
             let played = lab.play_variation(casual, survey.table_all_playing(&strategy)?)?;
             ways.push((strategy, played));
         }
-        let key = format!("{}.risk", survey.definition.casual);
+        let key = format!("{}.risk", survey.cast.casual);
         // The loop above already played the casual and the `cautious` strategy, so the values of
         // their `risk` parameters are not played again.
         let played_risks = [key.as_str(), "cautious.risk"].map(|key| {

@@ -1,5 +1,6 @@
 //! The chapter on whether the start is fair: by seat, by start square, and by the whole set-up.
 
+use super::single_maps;
 use super::terms::{RUSHER, rules_of};
 use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::rules::Rules;
@@ -15,6 +16,8 @@ pub(super) struct FairStart {
     /// The win rates by start square, and the win rates of the players whom a deal favours. This is
     /// `None` in a solo game, or if most games have no winner.
     advantages: Option<(WinsBySquare, favourite::FavouriteWinRates)>,
+    /// The sample of scattered maps, each played alone. It is empty if the scenario has its own.
+    sample: Vec<PlayedTable>,
     /// The results of a table at which nobody explores, and everyone rolls from the first turn.
     rushers: PlayedTable,
     /// The exactly computed figures for a table at which everyone rolls from the first turn, to
@@ -25,12 +28,15 @@ pub(super) struct FairStart {
 impl Chapter for FairStart {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let mut advantages = None;
+        let mut sample = Vec::new();
         if survey.has_rivals() && survey.casual.meets(RequiredEndings::MostWon) {
             let players = survey
                 .players_missing_check("start_squares")
                 .unwrap_or(&survey.casual);
+            sample = single_maps::play_sample(lab, players)?;
+            let shown = single_maps::judged_map(lab, players)?;
             advantages = Some((
-                WinsBySquare::measure(lab, &players.table)?,
+                WinsBySquare::measure(lab, &shown.as_ref().unwrap_or(players).table)?,
                 favourite::FavouriteWinRates::measure(lab, survey)?,
             ));
         }
@@ -38,6 +44,7 @@ impl Chapter for FairStart {
         let exact = rusher_figures(&rules_of(&rushers.table)?, &lab.runner.cancel)?;
         Ok(Self {
             advantages,
+            sample,
             rushers,
             exact,
         })
@@ -50,11 +57,14 @@ impl Chapter for FairStart {
                 seats_chart(&survey.results_by_role_for_check("seats")),
             );
             by_square.write(draft);
-            favourites.write(draft, "a good start square", |kind| {
-                kind.sample()
-                    .quarters("start_gap")
-                    .map_or(Estimate::UNDEFINED, |[best, _]| best)
-            });
+            if !self.sample.is_empty() {
+                draft.text(
+                    "Over many scattered maps the start squares even out, but nobody plays on many \
+                     maps at once. So we scattered a few, and played each alone.",
+                );
+                draft.chart(self.sample_chart());
+            }
+            favourites.write(draft, &[] as &[&str], |_| Vec::new());
         }
         draft.text(
             "If everyone rolls from the first turn, the map plays no part and the odds can be \
@@ -77,6 +87,31 @@ impl Chapter for FairStart {
 }
 
 impl FairStart {
+    fn sample_chart(&self) -> Chart {
+        let first = &self.sample[0];
+        let files = self.sample.iter().flat_map(|map| map.table.rule_files());
+        let names = files.map(|file| file.source.file_name());
+        let plot = Plot::bars(
+            names,
+            vec![first.series(self.sample.iter().map(single_maps::start_gap))],
+        );
+        let y = Axis::new(
+            "gap between the best and the worst quarter of start squares",
+            Unit::Gap,
+        );
+        let chart = Chart::new(
+            "single_maps",
+            "How uneven is a single map?",
+            Axis::plain("scattered map"),
+            y,
+            plot,
+        );
+        chart.marked(Mark::Level {
+            label: "our bar".into(),
+            value: (single_maps::CHECK.bar)(first).unwrap_or(0.0),
+        })
+    }
+
     fn rushers_table(&self) -> Table {
         let mut rows = Vec::new();
         for seat in 1..=self.rushers.players() {

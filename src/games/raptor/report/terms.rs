@@ -20,6 +20,8 @@ pub(super) const RUSHER_WINS: NamedQuantity =
     NamedQuantity::rate("win_rate.rusher", "share of first places without exploring");
 pub(super) const RUSHER_PASSES: &str = "pass_rate.rusher";
 pub(super) const RUSHER: &str = "rusher";
+/// The strategy that stands for strong play.
+pub(super) const EXPERT: &str = "expert";
 
 /// Returns `table` with everyone playing `cautious`, the strategy that gathers points for the best
 /// odds before it rolls.

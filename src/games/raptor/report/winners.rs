@@ -142,7 +142,7 @@ fn judge_rushing_claim(
          each come first in {}. Against strong players it comes first in {}.",
         percent(among_casual.get(RUSHER_PASSES)),
         among_casual.value_in_words(RUSHER_WINS),
-        percent(among_casual.get(&format!("win_rate.{}", survey.definition.casual))),
+        percent(among_casual.get(&format!("win_rate.{}", survey.cast.casual))),
         among_strong.value_in_words(RUSHER_WINS),
     );
     draft.claim(RUSHING_CLAIM, ruling, evidence);

@@ -1,7 +1,6 @@
 // Take it away: the rule text, the report, every file, and the command that gives the same figures.
 
 import { html, prose } from "../core/dom.js";
-import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
 import { redraw } from "../core/redraw.js";
 import { outline, store } from "../core/work.js";
@@ -36,7 +35,7 @@ export const takeAwayScreen = {
       "div",
       { class: "beside" },
       html("div", {}, scenarioFiles(), chartFiles(), openPanel()),
-      html("div", {}, game.has_report && reportPanel(), ruleText()),
+      html("div", {}, reportPanel(), ruleText()),
     ),
   takeFiles: (files) => intake.take(files),
 };
