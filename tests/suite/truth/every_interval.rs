@@ -24,10 +24,14 @@ fn figures_of(document: &Document) -> Figures {
     let result: Value = serde_json::from_str(&document.render(Format::Json).unwrap()).unwrap();
     let mut figures = Figures::new();
     // Likewise, another seed may show the start squares of another map.
-    let page = document.render(Format::Markdown).unwrap();
+    let files = document.files(FileOptions::default()).unwrap();
+    let page = files.iter().find(|(file, _)| file == "README.md");
+    let page = page.map_or(String::new(), |(_, bytes)| {
+        String::from_utf8_lossy(bytes).into()
+    });
     let map = page.split("Which start squares on ").nth(1);
     let map = map.and_then(|title| title.split(" come").next());
-    for (file, bytes) in document.files(FileOptions::default()).unwrap() {
+    for (file, bytes) in files {
         if file.ends_with(".csv") {
             let subject = if file.starts_with("edition") {
                 result["edition"]["set"].to_string()
